@@ -1,0 +1,3 @@
+torch_tidy_library(tt-analysis USES_CLANG
+  SOURCES LibraryFiles.cpp
+  DEPENDS tt-core)

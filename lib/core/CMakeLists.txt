@@ -1,0 +1,2 @@
+torch_tidy_library(tt-core
+  SOURCES Codec.cpp Finding.cpp ProjectRoot.cpp Symbol.cpp Text.cpp)

@@ -1,0 +1,67 @@
+#ifndef TORCH_TIDY_LIB_MODEL_SIGNATURE_H
+#define TORCH_TIDY_LIB_MODEL_SIGNATURE_H
+
+#include "lib/model/Type.h"
+#include <map>
+#include <optional>
+
+namespace torch_tidy {
+
+struct Attribute {
+  enum Kind { Plain, Parameter, Buffer, Submodule, Constant };
+
+  std::string Name;
+  Kind Is = Plain;
+  Type Holds;
+  /// Some method of the model may assign to it, so freezing may keep it.
+  bool IsAssigned = false;
+};
+
+struct MethodParameter {
+  std::string Name;
+  Type Takes;
+  std::optional<std::string> Default; ///< As TorchScript spells it.
+  bool IsKeywordOnly = false;
+};
+
+struct Method {
+  std::string Name;
+  std::vector<MethodParameter> Parameters; ///< Without self.
+  Type Returns;
+  /// Every key that a returned dictionary can have, where that is provable.
+  std::optional<std::vector<std::string>> ResultKeys;
+};
+
+/// A named type. A NamedTuple's fields, in order, are its attributes.
+struct Definition {
+  enum Kind { Module, Class, NamedTuple, Enum, Interface };
+
+  std::string Name;
+  Kind Is = Module;
+  std::vector<Attribute> Attributes;
+  std::vector<Method> Methods;
+
+  const Attribute *findAttribute(llvm::StringRef Wanted) const;
+  const Method *findMethod(llvm::StringRef Wanted) const;
+};
+
+/// All that a caller can see of a model, whatever format it was saved in.
+struct Signature {
+  std::string Root;
+  std::map<std::string, Definition, std::less<>> Definitions;
+
+  const Definition &root() const;
+  /// What \p T names; null if it is not Named, or is defined outside the model.
+  const Definition *find(const Type &T) const;
+};
+
+/// "forward(wave: Tensor, rate: int = 8000) -> Tensor".
+std::string toString(const Method &M);
+
+/// Reads an archive, or the YAML that `model show` prints. For anything else
+/// the error says what the file is, and what to do.
+llvm::Expected<Signature> readSignature(llvm::StringRef Path);
+
+} // namespace torch_tidy
+
+#endif

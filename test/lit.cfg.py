@@ -1,0 +1,41 @@
+# ruff: noqa: F821 (lit supplies `config`)
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+here = Path(__file__).parent
+build = Path(config.build_dir)
+torch = Path(config.torch_prefix)
+
+config.name = "torch-tidy"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".test"]
+config.excludes = ["Inputs", "benchmark", "fuzz", "support", "unit"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "test")
+config.available_features.add(f"llvm-{config.llvm_major}")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_bin, str(here / "support"), os.environ["PATH"]]
+)
+config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+flags = shlex.join(config.torch_flags)
+library = torch / "lib"
+config.substitutions += [
+    # Flags for real libtorch headers: precompiled, or as a user has them.
+    ("%{flags}", f"{flags} -include-pch {config.torch_pch}"),
+    ("%{plain-flags}", flags),
+    ("%{link}", f"-L{library} -Wl,-rpath,{library} -ltorch -ltorch_cpu -lc10"),
+    # A Python that can import torch.
+    ("%{python}", str(torch / "bin" / "python3")),
+    ("%{plugin}", str(build / "lib" / "torch-tidy.so")),
+    ("%{build}", str(build)),
+    ("%{root}", str(here.parent)),
+    # Fails if the command after it exits with any other status.
+    ("%{findings}", "exits-with 1"),
+    ("%{incomplete}", "exits-with 2"),
+]
