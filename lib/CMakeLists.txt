@@ -1,3 +1,5 @@
 add_subdirectory(core)
+add_subdirectory(yaml)
+add_subdirectory(config)
 
 add_subdirectory(analysis)

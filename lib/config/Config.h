@@ -52,6 +52,12 @@ struct Config {
 /// Whether clang-tidy's \p Globs, such as "*,-torch-x", select \p Check.
 bool selectsCheck(llvm::StringRef Globs, llvm::StringRef Check);
 
+/// Fails, with the nearest name, if one of \p Globs matches no check.
+llvm::Error validateChecks(llvm::StringRef Globs,
+                           llvm::ArrayRef<std::string> CheckNames);
+
+llvm::Error validatePathGlob(llvm::StringRef Glob);
+
 /// Whether one of \p Globs, relative to \p Directory, matches the absolute
 /// \p Path or a folder that holds it.
 bool matchesPath(llvm::ArrayRef<std::string> Globs, llvm::StringRef Directory,

@@ -1,0 +1,171 @@
+#include "lib/config/Config.h"
+#include "lib/core/ProjectRoot.h"
+#include "lib/core/Text.h"
+#include "lib/yaml/Yaml.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+static void rejectIf(Error Problem, const YamlValue &Value) {
+  if (Problem)
+    Value.reject(llvm::toString(std::move(Problem)));
+}
+
+/// A C++ name, without any leading "::".
+static std::string readName(const YamlValue &Value) {
+  std::string Text = Value.text();
+  StringRef Name = StringRef(Text).trim();
+  Name.consume_front("::");
+  if (Name.empty())
+    Value.reject("a name cannot be empty");
+  else if (Name.contains(',') && !Name.contains('<'))
+    Value.reject(text("'{0}' is not one name; write a list as [{0}]", Name));
+  return Name.str();
+}
+
+static std::string readPathGlob(const YamlValue &Value) {
+  std::string Glob = StringRef(Value.text()).trim().str();
+  rejectIf(validatePathGlob(Glob), Value);
+  if (StringRef(Glob).contains(", "))
+    Value.reject(text("'{0}' is not one glob; write a list as [{0}]", Glob));
+  return Glob;
+}
+
+template <typename Reader>
+static auto readEach(const YamlValue &List, Reader Read) {
+  std::vector<decltype(Read(List))> Items;
+  for (const YamlValue &Item : List.list())
+    Items.push_back(Read(Item));
+  return Items;
+}
+
+static std::string readChecks(const YamlValue &Value,
+                              ArrayRef<std::string> CheckNames) {
+  auto ReadGlobs = [&](const YamlValue &Item) {
+    rejectIf(validateChecks(Item.text(), CheckNames), Item);
+    return Item.text();
+  };
+  std::string Globs = join(readEach(Value, ReadGlobs), ",");
+  // The list starts from nothing, so "-torch-x" alone would turn all off.
+  if (StringRef Start = StringRef(Globs).ltrim();
+      Start.starts_with("-") && !Start.starts_with("-*") &&
+      none_of(CheckNames,
+              [&](StringRef Name) { return selectsCheck(Globs, Name); }))
+    Value.reject(text("this enables no check; did you mean \"*,{0}\"?", Start));
+  return Globs;
+}
+
+static std::map<std::string, Severity>
+readSeverities(const YamlValue &Value, ArrayRef<std::string> CheckNames) {
+  std::map<std::string, Severity> Severities;
+  for (const auto &[Check, Level] : Value.entries()) {
+    Check.choice("check", CheckNames);
+    Severities[Check.text()] = Level.choice("severity", {"warning", "error"})
+                                   ? Severity::Error
+                                   : Severity::Warning;
+  }
+  return Severities;
+}
+
+static bool isSourceGlob(StringRef Target) {
+  return !Target.contains("::") &&
+         Target.find_first_of("/.*?[{") != StringRef::npos;
+}
+
+static ModelBinding readModel(const YamlValue &Value, StringRef Directory) {
+  ModelBinding Binding;
+  Binding.DeclaredAt = Value.place();
+  auto ReadFile = [&](const YamlValue &File) {
+    if (File.text().empty())
+      File.reject("a model's file name cannot be empty");
+    return ProjectRoot(Directory).absolute(File.text());
+  };
+  if (Value.isScalar()) {
+    Binding.File = ReadFile(Value);
+    Binding.BindsEverySource = true;
+    return Binding;
+  }
+
+  Value.allowKeys({"file", "bind", "path"});
+  Binding.File = ReadFile(Value["file"]);
+  if (YamlValue Path = Value["path"])
+    Binding.Submodule = Path.text();
+  YamlValue Targets = Value["bind"];
+  Binding.BindsEverySource = !Targets;
+  if (Targets && Targets.list().empty())
+    Targets.reject("'bind' is empty; leave it out to bind every script module");
+  for (const YamlValue &Target : Targets.list())
+    if (isSourceGlob(Target.text()))
+      Binding.Sources.push_back(readPathGlob(Target));
+    else
+      Binding.Names.push_back(readName(Target));
+  return Binding;
+}
+
+static GpuOptions readGpu(const YamlValue &Value) {
+  Value.allowKeys({"entry-points", "hook-names", "require-comm-hook"});
+  YamlValue Required = Value["require-comm-hook"];
+  return {readEach(Value["entry-points"], readName),
+          readEach(Value["hook-names"], readName),
+          Required && Required.boolean()};
+}
+
+static Wrapper readWrapper(const YamlValue &Value) {
+  Value.allowKeys({"class", "unwrap"});
+  return {readName(Value["class"]), readName(Value["unwrap"])};
+}
+
+static StandIn readStandIn(const YamlValue &Value) {
+  Value.allowKeys({"original", "stand-in"});
+  return {readName(Value["original"]), readName(Value["stand-in"])};
+}
+
+std::optional<std::string> findConfig(StringRef Directory) {
+  std::string Start = canonicalPath(Directory);
+  for (StringRef Folder = Start; !Folder.empty();
+       Folder = sys::path::parent_path(Folder)) {
+    SmallString<256> File(Folder);
+    sys::path::append(File, ".torch-tidy.yaml");
+    // A broken link is found too, so that reading it says what is wrong.
+    if (sys::fs::exists(File) || sys::fs::is_symlink_file(File))
+      return File.str().str();
+  }
+  return std::nullopt;
+}
+
+Expected<Config> readConfig(StringRef File, ArrayRef<std::string> CheckNames) {
+  Expected<YamlFile> Yaml = YamlFile::read(File);
+  if (!Yaml)
+    return Yaml.takeError();
+  YamlValue Root = Yaml->root();
+  Root.allowVersionsUpTo(1);
+  Root.allowKeys({"version", "checks", "exclude", "severity", "module-classes",
+                  "models", "gpu", "wrappers", "stand-ins"});
+
+  // If the file is a link, its paths are relative to the link.
+  StringRef Parent = sys::path::parent_path(File);
+  ProjectRoot Folder(Parent.empty() ? "." : Parent);
+  Config Result;
+  Result.Directory = Folder.directory();
+  Result.File = Folder.absolute(sys::path::filename(File));
+  if (YamlValue Checks = Root["checks"])
+    Result.Checks = readChecks(Checks, CheckNames);
+  Result.Exclude = readEach(Root["exclude"], readPathGlob);
+  Result.Severities = readSeverities(Root["severity"], CheckNames);
+  Result.ModuleClasses = readEach(Root["module-classes"], readName);
+  Result.Models = readEach(Root["models"], [&](const YamlValue &Model) {
+    return readModel(Model, Result.Directory);
+  });
+  Result.Gpu = readGpu(Root["gpu"]);
+  Result.Wrappers = readEach(Root["wrappers"], readWrapper);
+  Result.StandIns = readEach(Root["stand-ins"], readStandIn);
+  if (Error Mistake = Yaml->takeError())
+    return Mistake;
+  return Result;
+}
+
+} // namespace torch_tidy
