@@ -1,0 +1,284 @@
+#include "tool/report/Report.h"
+#include "checks/Catalogue.h"
+#include "lib/core/Text.h"
+#include "tool/fix/Diff.h"
+#include "tool/fix/Files.h"
+#include "tool/report/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
+#include <set>
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+void AccessCounts::add(AccessStatus Status) {
+  Typed += Status == AccessStatus::Typed;
+  Verified += Status == AccessStatus::Verified;
+  Unverified += Status == AccessStatus::Unverified;
+  Computed += Status == AccessStatus::Computed;
+}
+
+static raw_ostream &note() { return WithColor::note(errs(), "torch-tidy"); }
+
+namespace {
+
+class Reporter {
+public:
+  Reporter(const ReportOptions &Options, const Config &Settings,
+           Coverage Covered, RunReport Run)
+      : Options(Options), Settings(Settings), Covered(Covered),
+        Run(std::move(Run)),
+        Path(PathStyle::fromWorkingDirectory(this->Run.Root)) {}
+
+  Expected<ExitStatus> report(std::vector<Finding> Findings) {
+    if (Error Problem = selectNew(std::move(Findings)))
+      return Problem;
+    if (Options.ApplyFixes || Options.Diff)
+      fix();
+    if (Error Problem = writeOutput(Options.Output, render()))
+      Run.Problems.push_back(llvm::toString(std::move(Problem)));
+    printBaselineNotes();
+    printFixNotes();
+    printProblems(Run.Problems);
+    printClosingCount();
+    return status();
+  }
+
+private:
+  /// Whether this run would have met \p Entry, were it still there.
+  bool couldFind(const Identity &Entry) const {
+    bool WasEnabled = findCheck(Entry.Check)
+                          ? selectsCheck(Settings.Checks, Entry.Check)
+                          : Options.ReportUnusedSuppressions;
+    bool SawAll = Covered == Coverage::WholeProject && Run.Problems.empty();
+    return WasEnabled && (SawAll || Run.Files.wasAnalysed(Symbol(Entry.File)));
+  }
+
+  /// Keeps the old entries that this run knows nothing about.
+  Error writeBaseline(ArrayRef<Identity> Findings) {
+    Expected<Baseline> Old = readOldBaseline(Options.WriteBaseline);
+    if (!Old)
+      return Old.takeError();
+    takeKnown(*Old, Findings);
+    Baseline New;
+    for (const auto &Entry : *Old)
+      if (!couldFind(Entry.first))
+        New.insert(Entry);
+    for (const Identity &Id : Findings)
+      ++New[Id];
+    return writeOutput(Options.WriteBaseline, toYaml(New));
+  }
+
+  /// Puts the findings that no baseline holds in the report.
+  Error selectNew(std::vector<Finding> Findings) {
+    std::vector<Identity> Ids;
+    for (const Finding &Found : Findings)
+      Ids.push_back(identify(Found, Run.Files));
+    if (!Options.WriteBaseline.empty()) {
+      Run.HasBaseline = true;
+      Run.KnownFindings = Findings.size();
+      return writeBaseline(Ids);
+    }
+
+    Baseline Known;
+    Run.HasBaseline = !Options.Baseline.empty();
+    if (Run.HasBaseline)
+      if (Error Problem = readBaseline(Options.Baseline).moveInto(Known))
+        return Problem;
+    Baseline Unmatched = Known;
+    for (auto [Found, Id, IsKnown, Key] :
+         zip(Findings, Ids, takeKnown(Unmatched, Ids), fingerprints(Ids))) {
+      Run.KnownFindings += IsKnown;
+      if (IsKnown)
+        continue;
+      if (auto Twin = Known.find(Id); Twin != Known.end())
+        Found.note(text("the baseline allows {0} like this here, and the new "
+                        "one may be an earlier copy",
+                        counted(Twin->second, "finding")));
+      Run.Findings.push_back({std::move(Found), Key});
+    }
+    for (const auto &Entry : Unmatched)
+      if (couldFind(Entry.first))
+        Run.NoLongerFound.insert(Entry);
+    return Error::success();
+  }
+
+  void fix() {
+    std::vector<ReportedFinding *> Chosen;
+    std::vector<const Fix *> Fixes;
+    for (ReportedFinding &Found : Run.Findings)
+      if (Found.Repair && (Found.Repair->IsSafe || Options.UnsafeFixes)) {
+        Chosen.push_back(&Found);
+        Fixes.push_back(&*Found.Repair);
+      }
+    Plan = (Options.Diff ? planFixes : applyFixes)(Fixes, Run.Files);
+    for (auto [Found, State] : zip_equal(Chosen, Plan.States))
+      Found->State = State;
+    for (const auto &[File, Cause] : Plan.Obstacles)
+      Run.Problems.push_back(text("cannot fix {0}: {1}", Path(File), Cause));
+  }
+
+  void printPatch(raw_ostream &OS) const {
+    bool IsAllBelowHere = all_of(Plan.Edits, [&](const auto &Entry) {
+      return Path(Entry.first).front() != '/';
+    });
+    PathStyle InPatch =
+        IsAllBelowHere ? Path : PathStyle::fromRepository(Run.Root);
+    for (const auto &[File, Edits] : Plan.Edits)
+      printDiff(OS, InPatch(File), Run.Files.find(File)->bytes(), Edits);
+  }
+
+  bool isFixed(const ReportedFinding &Found) const {
+    return Found.State == FixState::Applied && !Options.Diff;
+  }
+
+  std::string render() const {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    OS.enable_colors(isStandardOutput(Options.Output) && outs().has_colors() &&
+                     !sys::Process::GetEnv("NO_COLOR"));
+    auto Remaining = [&] {
+      RunReport Rest = Run;
+      erase_if(Rest.Findings, [&](const auto &F) { return isFixed(F); });
+      return Rest;
+    };
+    switch (Options.Format) {
+    case ReportFormat::Text:
+      Options.Diff ? printPatch(OS) : printText(OS, Run);
+      break;
+    case ReportFormat::Json:
+      printJson(OS, Run);
+      break;
+    case ReportFormat::Sarif:
+      printSarif(OS, Remaining());
+      break;
+    case ReportFormat::GitHub:
+      printGitHub(OS, Remaining());
+      break;
+    case ReportFormat::GitLab:
+      printGitLab(OS, Remaining());
+      break;
+    case ReportFormat::JUnit:
+      printJUnit(OS, Remaining());
+      break;
+    }
+    return Text;
+  }
+
+  void printBaselineNotes() const {
+    if (!Options.WriteBaseline.empty())
+      note() << "recorded " << counted(Run.KnownFindings, "finding") << " in "
+             << Options.WriteBaseline << '\n';
+    size_t Gone = 0;
+    for (const auto &[Entry, Copies] : Run.NoLongerFound) {
+      Gone += Copies;
+      note() << printable(text("{0}: {1}: {2} [{3}]",
+                               Covered == Coverage::WholeProject
+                                   ? "fixed since the baseline"
+                                   : "fixed, or not visible in this part of "
+                                     "the project",
+                               Path(Symbol(Entry.File)), Entry.Message,
+                               Entry.Check))
+             << '\n';
+    }
+    if (Gone)
+      note() << "the baseline has " << counted(Gone, "finding")
+             << " that this run did not; --write-baseline refreshes it\n";
+  }
+
+  void printFixNotes() const {
+    size_t Applied = 0, Safe = 0, Unsafe = 0;
+    for (const ReportedFinding &Found : Run.Findings) {
+      Applied += Found.State == FixState::Applied;
+      if (Found.Repair && Found.State == FixState::Offered)
+        ++(Found.Repair->IsSafe ? Safe : Unsafe);
+      if (Found.State == FixState::Conflict)
+        WithColor::warning(errs(), "torch-tidy")
+            << "skipped the fix for " << Path(Found.Where)
+            << ", which conflicts with another; run --fix again\n";
+    }
+    if (Options.ApplyFixes || Options.Diff)
+      note() << (Options.Diff ? "the patch fixes " : "fixed ")
+             << counted(Applied, "finding") << " in "
+             << counted(Plan.Edits.size(), "file") << '\n';
+    if (Safe)
+      note() << "--fix would fix " << counted(Safe, "finding") << '\n';
+    if (Unsafe)
+      note() << "--fix --unsafe-fixes would fix "
+             << counted(Safe + Unsafe, "finding") << '\n';
+  }
+
+  void printClosingCount() const {
+    size_t Errors = count_if(Run.Findings, [](const Finding &Found) {
+      return Found.Level == Severity::Error;
+    });
+    errs() << "torch-tidy: " << counted(Run.MainFiles.size(), "file") << ", "
+           << counted(Run.Findings.size(), "finding");
+    if (Errors)
+      errs() << " (" << counted(Errors, "error") << ")";
+    if (Run.HasBaseline)
+      errs() << ", " << Run.KnownFindings << " in the baseline";
+    errs() << text(
+        "; accesses: {0} typed, {1} verified, {2} unverified, {3} computed\n",
+        Run.Accesses.Typed, Run.Accesses.Verified, Run.Accesses.Unverified,
+        Run.Accesses.Computed);
+  }
+
+  ExitStatus status() const {
+    if (!Run.Problems.empty())
+      return ExitStatus::Incomplete;
+    bool Fails = any_of(Run.Findings, [&](const ReportedFinding &Found) {
+      return !isFixed(Found) && (Options.Threshold == FailOn::Warning ||
+                                 (Options.Threshold == FailOn::Error &&
+                                  Found.Level == Severity::Error));
+    });
+    return Fails ? ExitStatus::Findings : ExitStatus::Clean;
+  }
+
+  const ReportOptions &Options;
+  const Config &Settings;
+  Coverage Covered;
+  RunReport Run;
+  PathStyle Path;
+  FixPlan Plan;
+};
+
+} // namespace
+
+void printProblems(ArrayRef<std::string> Problems) {
+  for (StringRef Problem : Problems) {
+    WithColor::error(errs(), "torch-tidy");
+    for (StringRef Line : split(Problem.rtrim(), '\n'))
+      errs() << printable(Line) << '\n';
+  }
+}
+
+std::vector<Symbol> mainFiles(ArrayRef<const Summary *> Summaries) {
+  std::set<Symbol> Files;
+  for (const Summary *Unit : Summaries)
+    Files.insert(Unit->MainFile);
+  return {Files.begin(), Files.end()};
+}
+
+Expected<ExitStatus> report(const ReportOptions &Options, Outcome Result,
+                            ArrayRef<const Summary *> Summaries,
+                            const Config &Settings, const ProjectRoot &Root,
+                            Coverage Covered) {
+  if (Options.ReportUnusedSuppressions) {
+    append_range(Result.Findings, Result.UnusedSuppressions);
+    stable_sort(Result.Findings, [](const Finding &A, const Finding &B) {
+      return A.Where < B.Where;
+    });
+  }
+  Sources Files(Summaries, Root);
+  RunReport Run{Root, Files, mainFiles(Summaries)};
+  Run.Problems = std::move(Result.Problems);
+  for (const InventoryAccess &Access : Result.Seen.Accesses)
+    Run.Accesses.add(Access.Status);
+  return Reporter(Options, Settings, Covered, std::move(Run))
+      .report(std::move(Result.Findings));
+}
+
+} // namespace torch_tidy
