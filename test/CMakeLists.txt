@@ -32,6 +32,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
 target_precompile_headers(unit-tests PRIVATE <gtest/gtest.h> <llvm/Support/Error.h>)
 target_link_libraries(unit-tests PRIVATE tt-checks GTest::gtest_main clang-cpp LLVM)
+target_link_libraries(unit-tests PRIVATE tt-report)
 
 add_custom_target(test-depends DEPENDS ${torch_pch} unit-tests)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

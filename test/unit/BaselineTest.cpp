@@ -1,0 +1,88 @@
+#include "tool/report/Baseline.h"
+#include "test/unit/Scratch.h"
+
+using namespace llvm;
+using namespace torch_tidy;
+
+namespace {
+
+class Baselines : public Scratch {
+protected:
+  std::string codeOf(StringRef Source, StringRef Name) {
+    analysed("a.cpp", Source);
+    Finding Found{Symbol("torch-x"), Severity::Warning, at("a.cpp", Name)};
+    return identify(Found, Sources(&Unit, Root)).Code;
+  }
+
+  Expected<Baseline> load(StringRef Text) {
+    write("baseline.yaml", Text);
+    return readBaseline(path("baseline.yaml"));
+  }
+};
+
+Identity entry(StringRef Code, StringRef Message, StringRef Scope = "f") {
+  return {"a.cpp", "torch-x", Scope.str(), Code.str(), Message.str()};
+}
+
+} // namespace
+
+TEST_F(Baselines, CodeIgnoresLayoutAndComments) {
+  EXPECT_EQ(codeOf("m.attr(\"a b\").toInt();", "attr"), "attr(\"a b\")");
+  EXPECT_EQ(codeOf("m.attr /* ) */ (\r\n \"a b\" // x\r\n) + 1", "attr"),
+            "attr(\"a b\")");
+  EXPECT_EQ(codeOf("f(n.all () [ \")\" ], 2);", "all"), "all()[\")\"]");
+  EXPECT_EQ(codeOf("d->at< A<unsigned  int> >(0)->x;", "at"),
+            "at<A<unsigned int>>(0)");
+  EXPECT_EQ(codeOf("Linear fc{nullptr};", "fc"), "fc");
+  EXPECT_EQ(codeOf("hook([](int) { return 1; });", "hook"), "hook([](int)");
+  EXPECT_EQ(codeOf("m.attr(", "attr"), "attr(");
+}
+
+TEST_F(Baselines, ReadsWhatItWrites) {
+  Baseline Known{{entry("attr(\"a\\n\")", "it's: #1 {é}"), 2},
+                 {entry("", "null", ""), 1}};
+  Baseline Read = cantFail(load(toYaml(Known)));
+  EXPECT_FALSE(Read < Known || Known < Read) << toYaml(Read);
+  EXPECT_TRUE(cantFail(load(toYaml({}))).empty());
+}
+
+TEST_F(Baselines, NamesMistakes) {
+  auto Mistake = [&](StringRef Text) {
+    return llvm::toString(load(Text).takeError());
+  };
+  EXPECT_TRUE(holds(Mistake("version: 2"), "upgrade torch-tidy"));
+  EXPECT_TRUE(holds(Mistake("findings:\n- {file: a, check: b}"),
+                    ":2: an entry needs 'code' or 'message'"));
+  EXPECT_TRUE(
+      holds(Mistake("findings: {file: a, check: b, code: c, count: -1}"),
+            "'count' should hold a whole number"));
+}
+
+TEST(TakeKnown, CountsCopies) {
+  Baseline Known{{entry("a", "A"), 2}};
+  EXPECT_EQ(takeKnown(Known, std::vector(3, entry("a", "A"))),
+            (std::vector{true, true, false}));
+  EXPECT_TRUE(Known.empty());
+}
+
+TEST(TakeKnown, AllowsTheCodeOrTheMessageToChange) {
+  Baseline Known{
+      {entry("a", "A"), 1}, {entry("b", "B"), 1}, {entry("c", "C"), 1}};
+  EXPECT_EQ(takeKnown(Known, {entry("a", "reworded"), entry("edited", "B"),
+                              entry("d", "D"), entry("c", "C", "elsewhere")}),
+            (std::vector{true, true, false, false}));
+  EXPECT_EQ(Known.size(), 1u);
+}
+
+TEST(TakeKnown, PrefersAnExactMatch) {
+  Baseline Known{{entry("a", "A"), 1}};
+  EXPECT_EQ(takeKnown(Known, {entry("a", "other"), entry("a", "A")}),
+            (std::vector{false, true}));
+}
+
+TEST(Fingerprints, DifferBetweenCopies) {
+  std::vector<std::string> Keys =
+      fingerprints({entry("a", "A"), entry("a", "A")});
+  EXPECT_NE(Keys[0], Keys[1]);
+  EXPECT_EQ(Keys[0], fingerprints({entry("b", "B"), entry("a", "new")})[1]);
+}
