@@ -74,6 +74,7 @@ private:
   /// Puts the findings that no baseline holds in the report.
   Error selectNew(std::vector<Finding> Findings) {
     std::vector<Identity> Ids;
+    Ids.reserve(Findings.size());
     for (const Finding &Found : Findings)
       Ids.push_back(identify(Found, Run.Files));
     if (!Options.WriteBaseline.empty()) {
@@ -144,7 +145,7 @@ private:
       erase_if(Rest.Findings, [&](const auto &F) { return isFixed(F); });
       return Rest;
     };
-    switch (Options.Format) {
+    switch (Options.Format.getValue()) {
     case ReportFormat::Text:
       Options.Diff ? printPatch(OS) : printText(OS, Run);
       break;
