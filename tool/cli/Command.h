@@ -24,6 +24,12 @@ public:
     return Registered;
   }
 
+  /// The arguments after "--", if it was given.
+  static std::optional<std::vector<std::string>> &compilerFlags() {
+    static std::optional<std::vector<std::string>> Flags;
+    return Flags;
+  }
+
   const Action Run;
 };
 

@@ -1,0 +1,104 @@
+#include "tool/cli/InputOptions.h"
+#include "checks/Catalogue.h"
+#include "lib/core/Text.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+static cl::OptionCategory &inputCategory() {
+  static cl::OptionCategory Category("Input options");
+  return Category;
+}
+
+static cl::OptionCategory &speedCategory() {
+  static cl::OptionCategory Category("Speed options");
+  return Category;
+}
+
+ConfigOptions::ConfigOptions(cl::SubCommand &Owner)
+    : File("config", cl::value_desc("FILE"),
+           cl::desc("Use this file in place of the nearest .torch-tidy.yaml"),
+           cl::cat(inputCategory()), cl::sub(Owner)),
+      Checks("checks", cl::value_desc("GLOBS"),
+             cl::desc("Run these checks; a list that starts with '-'\n"
+                      "adjusts the configured ones"),
+             cl::cat(inputCategory()), cl::sub(Owner)),
+      Models("model", cl::value_desc("FILE"),
+             cl::desc("Bind this model to every script module (repeatable)"),
+             cl::cat(inputCategory()), cl::sub(Owner)) {}
+
+Expected<ConfigOverrides> ConfigOptions::overrides() const {
+  if (Error Problem = validateChecks(Checks, checkNames()))
+    return failure("--checks: {0}", toString(std::move(Problem)));
+  return ConfigOverrides{File, Checks, {Models.begin(), Models.end()}};
+}
+
+InputOptions::InputOptions(cl::SubCommand &Owner)
+    : Paths(cl::Positional, cl::desc("[PATH...] [-- COMPILER_FLAGS]"),
+            cl::cat(inputCategory()), cl::sub(Owner)),
+      Database("p", cl::value_desc("BUILD_DIR"),
+               cl::desc("The folder of compile_commands.json"),
+               cl::cat(inputCategory()), cl::sub(Owner)),
+      Libtorch("libtorch", cl::value_desc("DIR"),
+               cl::desc("Where libtorch is, if no compile database says"),
+               cl::cat(inputCategory()), cl::sub(Owner)),
+      Configuration(Owner),
+      Workers("j", cl::Prefix, cl::value_desc("N"),
+              cl::desc("Parse N files at once (default: one for each core)"),
+              cl::cat(speedCategory()), cl::sub(Owner)),
+      Timeout("timeout", cl::init(600), cl::value_desc("SECONDS"),
+              cl::desc("Give up on a file after this (default: 600; 0: never)"),
+              cl::cat(speedCategory()), cl::sub(Owner)),
+      CacheDirectory("cache-dir", cl::value_desc("DIR"),
+                     cl::desc("The cache (default: ~/.cache/torch-tidy)"),
+                     cl::cat(speedCategory()), cl::sub(Owner)),
+      NoCache("no-cache", cl::desc("Neither read nor write the cache"),
+              cl::cat(speedCategory()), cl::sub(Owner)),
+      FullParse("full-parse",
+                cl::desc("Parse as a compiler does, with no short cut"),
+                cl::cat(speedCategory()), cl::sub(Owner)),
+      Verbose("verbose", cl::desc("Say how each file was parsed, and why"),
+              cl::cat(speedCategory()), cl::sub(Owner)) {}
+
+SourceRequest InputOptions::sourceRequest() const {
+  return {{Paths.begin(), Paths.end()},
+          Database,
+          Command::compilerFlags(),
+          Libtorch};
+}
+
+Expected<ParseOptions> InputOptions::parseOptions() const {
+  ParseOptions Options;
+  Options.Workers =
+      Workers ? Workers : hardware_concurrency().compute_thread_count();
+  Options.TimeoutSeconds = Timeout;
+  Options.ParsesInFull = FullParse;
+  Options.IsVerbose = Verbose;
+  return Options;
+}
+
+Expected<Analysis> InputOptions::analyse() const {
+  Expected<ConfigOverrides> Overrides = Configuration.overrides();
+  if (!Overrides)
+    return Overrides.takeError();
+  Expected<ParseOptions> Options = parseOptions();
+  if (!Options)
+    return Options.takeError();
+  Expected<Selection> Found = selectSources(sourceRequest());
+  if (!Found)
+    return Found.takeError();
+  Configurations Configs(*Overrides, Found->Root);
+  Expected<std::vector<Unit>> Units =
+      summarise(Found->Jobs, Found->Root, Configs, *Options);
+  if (!Units)
+    return Units.takeError();
+  Expected<Analysis> Run =
+      conclude(std::move(*Units), Found->Root, Configs, Found->IsWholeDatabase);
+  if (Run)
+    reportUnanalysed(*Run);
+  return Run;
+}
+
+} // namespace torch_tidy

@@ -1,0 +1,46 @@
+#ifndef TORCH_TIDY_TOOL_CLI_INPUTOPTIONS_H
+#define TORCH_TIDY_TOOL_CLI_INPUTOPTIONS_H
+
+#include "tool/cli/Command.h"
+#include "tool/driver/Analysis.h"
+
+namespace torch_tidy {
+
+/// The options that change the configuration. Constructing this registers them.
+struct ConfigOptions {
+  explicit ConfigOptions(llvm::cl::SubCommand &Owner);
+
+  llvm::Expected<ConfigOverrides> overrides() const;
+
+  llvm::cl::opt<std::string> File;
+  llvm::cl::opt<std::string> Checks;
+  llvm::cl::list<std::string> Models;
+};
+
+/// The options that say what to analyse, and how. Constructing this registers
+/// them.
+struct InputOptions {
+  explicit InputOptions(llvm::cl::SubCommand &Owner);
+
+  /// Parses, links and decides. The files that could not be analysed are listed
+  /// apart, and also among the outcome's problems if they fail the run.
+  llvm::Expected<Analysis> analyse() const;
+
+  SourceRequest sourceRequest() const;
+  llvm::Expected<ParseOptions> parseOptions() const;
+
+  llvm::cl::list<std::string> Paths;
+  llvm::cl::opt<std::string> Database;
+  llvm::cl::opt<std::string> Libtorch;
+  ConfigOptions Configuration;
+  llvm::cl::opt<unsigned> Workers;
+  llvm::cl::opt<unsigned> Timeout;
+  llvm::cl::opt<std::string> CacheDirectory;
+  llvm::cl::opt<bool> NoCache;
+  llvm::cl::opt<bool> FullParse;
+  llvm::cl::opt<bool> Verbose;
+};
+
+} // namespace torch_tidy
+
+#endif

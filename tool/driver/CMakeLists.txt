@@ -1,0 +1,12 @@
+torch_tidy_library(tt-driver USES_CLANG
+  SOURCES CompileJob.cpp Conclude.cpp Configurations.cpp Cuda.cpp Database.cpp
+          Frontend.cpp LibrarySkipper.cpp Libtorch.cpp Parse.cpp Paths.cpp
+          Progress.cpp Selection.cpp Summarise.cpp Workers.cpp
+  DEPENDS tt-checks tt-config)
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tool/driver/Build.h CONTENT [[
+#define TORCH_TIDY_VERSION "@PROJECT_VERSION@"
+#define TORCH_TIDY_CLANG "@LLVM_TOOLS_BINARY_DIR@/clang++"
+#define TORCH_TIDY_RESOURCE_DIR "@LLVM_LIBRARY_DIR@/clang/@LLVM_VERSION_MAJOR@"
+]] @ONLY)
+target_include_directories(tt-driver PUBLIC ${PROJECT_BINARY_DIR}/include)

@@ -1,0 +1,161 @@
+#include "lib/core/Text.h"
+#include "tool/driver/Analysis.h"
+#include "tool/driver/Progress.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+/// Which configuration decides the findings in each file.
+using Owners = DenseMap<Symbol, const Config *>;
+
+/// A source obeys its own configuration. So does a header, if some source that
+/// includes it does too; otherwise it obeys the first of those, as it would
+/// inside clang-tidy.
+static Owners findOwners(ArrayRef<Summary> Summaries,
+                         const Configurations &Configs) {
+  Owners Result;
+  for (const Summary &Unit : Summaries) {
+    const Config &Settings = Configs.of(Unit.MainFile.text());
+    for (const SourceFile &File : Unit.Files) {
+      const Config *&Owner = Result[File.Path];
+      if (!Owner ||
+          (Owner != &Settings && Configs.isNearest(Settings, File.Path.text())))
+        Owner = &Settings;
+    }
+    Result[Unit.MainFile] = &Settings;
+  }
+  return Result;
+}
+
+static void addModels(std::vector<InventoryModel> &All,
+                      std::vector<InventoryModel> More) {
+  for (InventoryModel &Model : More) {
+    auto Same = find_if(All, [&](const InventoryModel &Known) {
+      return Known.File == Model.File;
+    });
+    if (Same == All.end()) {
+      All.push_back(std::move(Model));
+      continue;
+    }
+    for (ModelMember &Member : Model.Members) {
+      auto Known = find_if(Same->Members, [&](const ModelMember &Other) {
+        return Other.Path == Member.Path;
+      });
+      if (Known == Same->Members.end()) {
+        Same->Members.push_back(std::move(Member));
+        continue;
+      }
+      append_range(Known->Uses, Member.Uses);
+      sort(Known->Uses);
+      Known->Uses.erase(llvm::unique(Known->Uses), Known->Uses.end());
+    }
+  }
+}
+
+void keepFiles(Outcome &Result, function_ref<bool(Symbol)> Keeps) {
+  auto Drops = [&](const auto &Item) { return !Keeps(Item.Where.File); };
+  erase_if(Result.Findings, Drops);
+  erase_if(Result.UnusedSuppressions, Drops);
+  erase_if(Result.Seen.Accesses, Drops);
+  erase_if(Result.Seen.GpuPaths,
+           [&](const InventoryGpuPath &Path) { return Drops(Path.Evidence); });
+}
+
+static void addOutcome(Outcome &All, Outcome Part) {
+  auto Merge = [](auto &Into, auto &From, auto Less) {
+    move(From, std::back_inserter(Into));
+    stable_sort(Into, Less);
+  };
+  auto ByPlace = [](const auto &A, const auto &B) { return A.Where < B.Where; };
+  Merge(All.Findings, Part.Findings, ByPlace);
+  Merge(All.UnusedSuppressions, Part.UnusedSuppressions, ByPlace);
+  Merge(All.Seen.Accesses, Part.Seen.Accesses, ByPlace);
+  Merge(All.Seen.GpuPaths, Part.Seen.GpuPaths,
+        [](const InventoryGpuPath &A, const InventoryGpuPath &B) {
+          return A.Evidence.Where < B.Evidence.Where;
+        });
+  addModels(All.Seen.Models, std::move(Part.Seen.Models));
+  for (std::string &Problem : Part.Problems)
+    if (!is_contained(All.Problems, Problem))
+      All.Problems.push_back(std::move(Problem));
+}
+
+Outcome decideEach(const Analysis &Run, const Configurations &Configs,
+                   function_ref<void(Config &)> Adjust) {
+  SetVector<const Config *> InUse;
+  for (const Summary &Unit : Run.Summaries)
+    InUse.insert(&Configs.of(Unit.MainFile.text()));
+  auto Decide = [&](Config Settings) {
+    if (Adjust)
+      Adjust(Settings);
+    return decide(Run.summaries(), Settings, Run.Root, Run.Covered);
+  };
+  if (InUse.size() == 1)
+    return Decide(*InUse.front());
+
+  // Each configuration sees every summary, as calls cross their borders.
+  Owners Owner = findOwners(Run.Summaries, Configs);
+  Outcome All;
+  for (const Config *Settings : InUse) {
+    Outcome Part = Decide(*Settings);
+    keepFiles(Part, [&](Symbol File) {
+      const Config *Own = Owner.lookup(File);
+      return (Own ? Own : InUse.front()) == Settings;
+    });
+    addOutcome(All, std::move(Part));
+  }
+  return All;
+}
+
+std::vector<const Summary *> Analysis::summaries() const {
+  auto Pointers = make_pointer_range(Summaries);
+  return {Pointers.begin(), Pointers.end()};
+}
+
+Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
+                            Configurations &Configs, bool IsWholeDatabase) {
+  Analysis Run{Root};
+  const Config *Outermost = nullptr;
+  for (Unit &Next : Units) {
+    Symbol File = Next.Contents.MainFile;
+    if (Error Problem = Configs.load(File.text()))
+      return Problem;
+    const Config &Settings = Configs.of(File.text());
+    if (!Outermost || Settings.Directory.size() < Outermost->Directory.size())
+      Outermost = &Settings;
+
+    if (!Next.Failure.empty()) {
+      IsWholeDatabase = false;
+      Run.Unanalysed.push_back(
+          {File, Next.Failure, !Configs.excludes(File.text())});
+      continue;
+    }
+    if (!Next.HiddenBy.empty() && !Configs.excludes(File.text()))
+      Run.Unanalysed.push_back(
+          {File, text("'{0}' hides all of its code", Next.HiddenBy), false});
+    Run.Summaries.push_back(std::move(Next.Contents));
+  }
+  if (Outermost)
+    Run.Settings = *Outermost;
+  Run.Covered = IsWholeDatabase ? Coverage::WholeProject : Coverage::Partial;
+  Run.Result = decideEach(Run, Configs);
+  return Run;
+}
+
+void reportUnanalysed(Analysis &Run) {
+  std::vector<std::string> Problems;
+  for (const UnanalysedFile &Item : Run.Unanalysed) {
+    std::string Message =
+        text("{0} was not analysed: {1}", Item.File, Item.Reason);
+    if (!Item.FailsRun)
+      warn(Message);
+    else if (Problems.empty() || Problems.back() != Message)
+      Problems.push_back(std::move(Message));
+  }
+  Run.Result.Problems.insert(Run.Result.Problems.begin(), Problems.begin(),
+                             Problems.end());
+}
+
+} // namespace torch_tidy

@@ -1,0 +1,24 @@
+#ifndef TORCH_TIDY_TOOL_DRIVER_DATABASE_H
+#define TORCH_TIDY_TOOL_DRIVER_DATABASE_H
+
+#include "tool/driver/CompileJob.h"
+#include "llvm/Support/Error.h"
+
+namespace torch_tidy {
+
+/// The compile_commands.json in \p Directory, in a build folder there, or
+/// likewise above it within the same repository.
+std::optional<std::string> findDatabase(llvm::StringRef Directory);
+
+/// The C++ and CUDA entries of \p Path, a compile database or its folder. A
+/// file comes once for each way in which it is parsed.
+llvm::Expected<std::vector<CompileJob>> readDatabase(llvm::StringRef Path);
+
+/// A job for \p File, which is not in \p Database, with the flags of the entry
+/// that is most like it.
+CompileJob borrowFlags(llvm::ArrayRef<CompileJob> Database,
+                       llvm::StringRef File);
+
+} // namespace torch_tidy
+
+#endif
