@@ -35,4 +35,5 @@ target_link_libraries(unit-tests PRIVATE tt-checks GTest::gtest_main clang-cpp L
 target_link_libraries(unit-tests PRIVATE tt-report)
 
 add_custom_target(test-depends DEPENDS ${torch_pch} unit-tests)
+add_subdirectory(model)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

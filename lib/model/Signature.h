@@ -13,15 +13,17 @@ struct Attribute {
   std::string Name;
   Kind Is = Plain;
   Type Holds;
-  /// Some method of the model may assign to it, so freezing may keep it.
+  /// Some method of the model may assign to it, or change something that it
+  /// holds, so freezing may keep it.
   bool IsAssigned = false;
 };
 
 struct MethodParameter {
   std::string Name;
   Type Takes;
-  std::optional<std::string> Default; ///< As TorchScript spells it.
-  bool IsKeywordOnly = false;
+  /// As TorchScript spells it; "..." if the archive keeps it out of the code.
+  std::optional<std::string> Default;
+  bool IsKeywordOnly = false; ///< Never in TorchScript: saving forgets it.
 };
 
 struct Method {
@@ -32,7 +34,9 @@ struct Method {
   std::optional<std::vector<std::string>> ResultKeys;
 };
 
-/// A named type. A NamedTuple's fields, in order, are its attributes.
+/// A named type. A NamedTuple's fields, in order, are its attributes, and an
+/// Enum's members are its constants. A value of an Interface has further
+/// members, which are unknown.
 struct Definition {
   enum Kind { Module, Class, NamedTuple, Enum, Interface };
 
@@ -40,6 +44,8 @@ struct Definition {
   Kind Is = Module;
   std::vector<Attribute> Attributes;
   std::vector<Method> Methods;
+  /// operator() runs hooks round forward, and they can replace its result.
+  bool HasForwardHooks = false;
 
   const Attribute *findAttribute(llvm::StringRef Wanted) const;
   const Method *findMethod(llvm::StringRef Wanted) const;
@@ -55,8 +61,17 @@ struct Signature {
   const Definition *find(const Type &T) const;
 };
 
+/// "Linear", for __torch__.torch.nn.modules.linear.Linear#2.
+std::string simpleName(const Definition &Class);
+
+/// Whether PyTorch keeps the member \p Name for itself. Such members come, go
+/// and change type between its releases.
+bool isBookkeeping(llvm::StringRef Name);
+
 /// "forward(wave: Tensor, rate: int = 8000) -> Tensor".
 std::string toString(const Method &M);
+/// The reverse of toString. With \p HasSelf, drops the first parameter.
+llvm::Expected<Method> parseMethod(llvm::StringRef Text, bool HasSelf = false);
 
 /// Reads an archive, or the YAML that `model show` prints. For anything else
 /// the error says what the file is, and what to do.

@@ -36,6 +36,9 @@ struct Type {
 };
 
 bool operator==(const Type &A, const Type &B);
+inline bool operator!=(const Type &A, const Type &B) { return !(A == B); }
+
+constexpr unsigned MaxTypeDepth = 32;
 
 /// As TorchScript spells it: "Tuple[Tensor, Optional[int]]".
 std::string toString(const Type &T);
