@@ -19,7 +19,7 @@ PathStyle PathStyle::fromRepository(const ProjectRoot &Root) {
        Folder = sys::path::parent_path(Folder))
     if (sys::fs::exists(Folder + "/.git"))
       return {Root, Folder.str()};
-  return {Root, Root.directory()};
+  return fromProject(Root);
 }
 
 std::string PathStyle::operator()(Symbol File) const {
@@ -77,6 +77,27 @@ std::string printable(StringRef Text) {
       Result += Before.drop_back(Text.size());
   }
   return Result;
+}
+
+std::string printableCode(StringRef Code) {
+  SmallVector<StringRef> Parts;
+  Code.split(Parts, '\t');
+  std::string Result = printable(Parts.front());
+  for (StringRef Part : drop_begin(Parts))
+    Result += "    " + printable(Part);
+  return Result;
+}
+
+Excerpt::Excerpt(const Location &Where, const SourceText &Text) {
+  constexpr size_t Reach = 200;
+  StringRef Left = Text.lineBefore(Where.Offset);
+  StringRef Rest = Text.line(Text.lineAt(Where.Offset)).substr(Left.size());
+  StringRef Right = Rest.substr(Where.Length);
+  Before =
+      (Left.size() > Reach ? "..." : "") + printableCode(Left.take_back(Reach));
+  Marked = printableCode(Rest.take_front(Where.Length));
+  After = printableCode(Right.take_front(Reach)) +
+          (Right.size() > Reach ? "..." : "");
 }
 
 std::string describe(const Fix &Repair) {

@@ -14,6 +14,9 @@ class PathStyle {
 public:
   /// For a terminal, where a path should open as it is.
   static PathStyle fromWorkingDirectory(const ProjectRoot &Root);
+  static PathStyle fromProject(const ProjectRoot &Root) {
+    return {Root, Root.directory()};
+  }
   /// For a CI service. Without a git checkout, the project's root serves.
   static PathStyle fromRepository(const ProjectRoot &Root);
 
@@ -44,6 +47,16 @@ std::string utf8(llvm::StringRef Text);
 /// \p Text on one line and safe for a terminal: a control character becomes
 /// "<U+001B>", and a byte that is not UTF-8 "<E9>".
 std::string printable(llvm::StringRef Text);
+
+/// As printable, but a tab becomes spaces.
+std::string printableCode(llvm::StringRef Code);
+
+/// The line of a location, printable, and cut short if it is very long.
+struct Excerpt {
+  Excerpt(const Location &Where, const SourceText &Text);
+
+  std::string Before, Marked, After;
+};
 
 /// "fix: ..." or "unsafe fix: ...".
 std::string describe(const Fix &Repair);

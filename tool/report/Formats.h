@@ -24,6 +24,9 @@ struct AccessCounts {
   size_t total() const { return Typed + Verified + Unverified + Computed; }
 };
 
+/// "accesses: 1 typed, 2 verified, 3 unverified, 4 computed".
+std::string toString(const AccessCounts &Counts);
+
 struct RunReport {
   const ProjectRoot &Root;
   const Sources &Files;

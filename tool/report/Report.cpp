@@ -20,6 +20,12 @@ void AccessCounts::add(AccessStatus Status) {
   Computed += Status == AccessStatus::Computed;
 }
 
+std::string toString(const AccessCounts &Counts) {
+  return text("accesses: {0} typed, {1} verified, {2} unverified, {3} computed",
+              Counts.Typed, Counts.Verified, Counts.Unverified,
+              Counts.Computed);
+}
+
 static raw_ostream &note() { return WithColor::note(errs(), "torch-tidy"); }
 
 namespace {
@@ -221,10 +227,7 @@ private:
       errs() << " (" << counted(Errors, "error") << ")";
     if (Run.HasBaseline)
       errs() << ", " << Run.KnownFindings << " in the baseline";
-    errs() << text(
-        "; accesses: {0} typed, {1} verified, {2} unverified, {3} computed\n",
-        Run.Accesses.Typed, Run.Accesses.Verified, Run.Accesses.Unverified,
-        Run.Accesses.Computed);
+    errs() << "; " << toString(Run.Accesses) << '\n';
   }
 
   ExitStatus status() const {

@@ -6,37 +6,11 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-/// Source text, printable, with tabs as spaces.
-static std::string shown(StringRef Code) {
-  SmallVector<StringRef> Parts;
-  Code.split(Parts, '\t');
-  std::string Result = printable(Parts.front());
-  for (StringRef Part : drop_begin(Parts))
-    Result += "    " + printable(Part);
-  return Result;
-}
-
 static unsigned widthOf(StringRef Shown) {
   return std::max(sys::unicode::columnWidthUTF8(Shown), 0);
 }
 
 namespace {
-
-/// The line of a location, in three parts, cut short if it is very long.
-struct Excerpt {
-  Excerpt(const Location &Where, const SourceText &Text) {
-    constexpr size_t Reach = 200;
-    StringRef Left = Text.lineBefore(Where.Offset);
-    StringRef Rest = Text.line(Text.lineAt(Where.Offset)).substr(Left.size());
-    StringRef Right = Rest.substr(Where.Length);
-    Before = (Left.size() > Reach ? "..." : "") + shown(Left.take_back(Reach));
-    Marked = shown(Rest.take_front(Where.Length));
-    After =
-        shown(Right.take_front(Reach)) + (Right.size() > Reach ? "..." : "");
-  }
-
-  std::string Before, Marked, After;
-};
 
 class TextPrinter {
 public:
@@ -102,7 +76,7 @@ private:
       return;
     Excerpt Line(First.Range, *Text);
     OS << "    + | " << Line.Before;
-    OS.changeColor(raw_ostream::GREEN) << shown(First.Text);
+    OS.changeColor(raw_ostream::GREEN) << printableCode(First.Text);
     OS.resetColor() << Line.After << '\n';
   }
 
