@@ -5,6 +5,7 @@
 #define TORCH_TIDY_LIB_CORE_LLVMCOMPAT_H
 
 #include "llvm/Config/llvm-config.h"
+#include <memory>
 
 // Headers that moved. They are large, so each user includes its own.
 #if LLVM_VERSION_MAJOR >= 22
@@ -23,6 +24,20 @@ namespace driver = clang;
 #else
 namespace driver = clang::driver;
 #endif
+
+/// A clang::PCHGenerator that writes to \p Output, with no file times in it.
+/// The types are parameters so that this header need not include Clang's.
+template <typename Generator, typename Instance, typename Buffer>
+std::unique_ptr<Generator> makePchWriter(Instance &Compiler, Buffer Output) {
+  return std::unique_ptr<Generator>(new Generator(
+      Compiler.getPreprocessor(), Compiler.getModuleCache(), /*OutputFile=*/"",
+      /*isysroot=*/"", std::move(Output),
+#if LLVM_VERSION_MAJOR >= 22
+      Compiler.getCodeGenOpts(),
+#endif
+      /*Extensions=*/{}, /*AllowASTWithErrors=*/false,
+      /*IncludeTimestamps=*/false));
+}
 
 } // namespace torch_tidy::compat
 

@@ -1,6 +1,9 @@
 #include "tool/cli/InputOptions.h"
 #include "checks/Catalogue.h"
 #include "lib/core/Text.h"
+#include "tool/driver/Changes.h"
+#include "tool/driver/Progress.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -12,7 +15,7 @@ static cl::OptionCategory &inputCategory() {
   return Category;
 }
 
-static cl::OptionCategory &speedCategory() {
+cl::OptionCategory &speedCategory() {
   static cl::OptionCategory Category("Speed options");
   return Category;
 }
@@ -27,12 +30,24 @@ ConfigOptions::ConfigOptions(cl::SubCommand &Owner)
              cl::cat(inputCategory()), cl::sub(Owner)),
       Models("model", cl::value_desc("FILE"),
              cl::desc("Bind this model to every script module (repeatable)"),
-             cl::cat(inputCategory()), cl::sub(Owner)) {}
+             cl::cat(inputCategory()), cl::sub(Owner)),
+      ChangedSince(
+          "changed-since", cl::value_desc("REV"),
+          cl::desc(
+              "Report only on files that changes since this commit affect"),
+          cl::cat(inputCategory()), cl::sub(Owner)) {}
 
 Expected<ConfigOverrides> ConfigOptions::overrides() const {
   if (Error Problem = validateChecks(Checks, checkNames()))
     return failure("--checks: {0}", toString(std::move(Problem)));
-  return ConfigOverrides{File, Checks, {Models.begin(), Models.end()}};
+  if (Checks.getNumOccurrences() && none_of(checkNames(), [&](StringRef Name) {
+        return selectsCheck("*," + Checks, Name);
+      }))
+    return failure("--checks leaves no check to run");
+  if (ChangedSince.getNumOccurrences() && ChangedSince.empty())
+    return failure("--changed-since was given an empty revision");
+  return ConfigOverrides{
+      File, Checks, {Models.begin(), Models.end()}, ChangedSince};
 }
 
 InputOptions::InputOptions(cl::SubCommand &Owner)
@@ -54,6 +69,9 @@ InputOptions::InputOptions(cl::SubCommand &Owner)
       CacheDirectory("cache-dir", cl::value_desc("DIR"),
                      cl::desc("The cache (default: ~/.cache/torch-tidy)"),
                      cl::cat(speedCategory()), cl::sub(Owner)),
+      CacheSize("cache-size", cl::init(2048), cl::value_desc("MB"),
+                cl::desc("The most that the cache holds (default: 2048)"),
+                cl::cat(speedCategory()), cl::sub(Owner)),
       NoCache("no-cache", cl::desc("Neither read nor write the cache"),
               cl::cat(speedCategory()), cl::sub(Owner)),
       FullParse("full-parse",
@@ -69,13 +87,21 @@ SourceRequest InputOptions::sourceRequest() const {
           Libtorch};
 }
 
-Expected<ParseOptions> InputOptions::parseOptions() const {
+ParseOptions InputOptions::parseOptions() const {
   ParseOptions Options;
   Options.Workers =
       Workers ? Workers : hardware_concurrency().compute_thread_count();
   Options.TimeoutSeconds = Timeout;
   Options.ParsesInFull = FullParse;
   Options.IsVerbose = Verbose;
+  SmallString<128> Directory(CacheDirectory);
+  if (Directory.empty() && sys::path::cache_directory(Directory))
+    sys::path::append(Directory, "torch-tidy");
+  if (NoCache || FullParse || CacheSize == 0 || Directory.empty())
+    return Options;
+  if (Error Problem = Cache::open(Directory, uint64_t(CacheSize) << 20)
+                          .moveInto(Options.Store))
+    warn(toString(std::move(Problem)) + "; going on without it");
   return Options;
 }
 
@@ -83,22 +109,19 @@ Expected<Analysis> InputOptions::analyse() const {
   Expected<ConfigOverrides> Overrides = Configuration.overrides();
   if (!Overrides)
     return Overrides.takeError();
-  Expected<ParseOptions> Options = parseOptions();
-  if (!Options)
-    return Options.takeError();
   Expected<Selection> Found = selectSources(sourceRequest());
   if (!Found)
     return Found.takeError();
+  if (!Overrides->ChangedSince.empty())
+    if (Error Problem = checkRevision(Overrides->ChangedSince, Found->Root))
+      return Problem;
   Configurations Configs(*Overrides, Found->Root);
   Expected<std::vector<Unit>> Units =
-      summarise(Found->Jobs, Found->Root, Configs, *Options);
+      summarise(Found->Jobs, Found->Root, Configs, parseOptions());
   if (!Units)
     return Units.takeError();
-  Expected<Analysis> Run =
-      conclude(std::move(*Units), Found->Root, Configs, Found->IsWholeDatabase);
-  if (Run)
-    reportUnanalysed(*Run);
-  return Run;
+  return conclude(std::move(*Units), Found->Root, Configs,
+                  Found->IsWholeDatabase);
 }
 
 } // namespace torch_tidy

@@ -6,6 +6,8 @@
 
 namespace torch_tidy {
 
+llvm::cl::OptionCategory &speedCategory();
+
 /// The options that change the configuration. Constructing this registers them.
 struct ConfigOptions {
   explicit ConfigOptions(llvm::cl::SubCommand &Owner);
@@ -15,6 +17,7 @@ struct ConfigOptions {
   llvm::cl::opt<std::string> File;
   llvm::cl::opt<std::string> Checks;
   llvm::cl::list<std::string> Models;
+  llvm::cl::opt<std::string> ChangedSince;
 };
 
 /// The options that say what to analyse, and how. Constructing this registers
@@ -27,7 +30,7 @@ struct InputOptions {
   llvm::Expected<Analysis> analyse() const;
 
   SourceRequest sourceRequest() const;
-  llvm::Expected<ParseOptions> parseOptions() const;
+  ParseOptions parseOptions() const;
 
   llvm::cl::list<std::string> Paths;
   llvm::cl::opt<std::string> Database;
@@ -36,6 +39,7 @@ struct InputOptions {
   llvm::cl::opt<unsigned> Workers;
   llvm::cl::opt<unsigned> Timeout;
   llvm::cl::opt<std::string> CacheDirectory;
+  llvm::cl::opt<unsigned> CacheSize;
   llvm::cl::opt<bool> NoCache;
   llvm::cl::opt<bool> FullParse;
   llvm::cl::opt<bool> Verbose;

@@ -17,6 +17,7 @@ struct ParseOptions {
   unsigned TimeoutSeconds = 0;
   bool ParsesInFull = false; ///< As a compiler does, with no short cut.
   bool IsVerbose = false;
+  Cache Store;
 };
 
 /// One unit for each of \p Jobs, in their order.
@@ -43,10 +44,11 @@ struct Analysis {
   std::vector<const Summary *> summaries() const;
 };
 
-/// Links \p Units, and decides each file's findings by its own configuration.
+/// Links \p Units, and decides each file's findings by its own configuration,
+/// which must be loaded.
 llvm::Expected<Analysis> conclude(std::vector<Unit> Units,
                                   const ProjectRoot &Root,
-                                  Configurations &Configs,
+                                  const Configurations &Configs,
                                   bool IsWholeDatabase);
 
 /// Decides over the summaries of \p Run once for each configuration, as
@@ -57,8 +59,13 @@ Outcome decideEach(const Analysis &Run, const Configurations &Configs,
 /// Drops what \p Result says of the files that \p Keeps rejects.
 void keepFiles(Outcome &Result, llvm::function_ref<bool(Symbol)> Keeps);
 
-/// Adds each file that fails the run to its problems, and warns of the others.
-void reportUnanalysed(Analysis &Run);
+/// The units that failed or were empty. Their configurations must be loaded.
+std::vector<UnanalysedFile> findUnanalysed(llvm::ArrayRef<Unit> Units,
+                                           const Configurations &Configs);
+
+/// Returns a problem for each of \p Files that fails the run, and warns of the
+/// others.
+std::vector<std::string> reportUnanalysed(llvm::ArrayRef<UnanalysedFile> Files);
 
 } // namespace torch_tidy
 

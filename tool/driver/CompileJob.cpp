@@ -7,6 +7,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include TORCH_TIDY_DRIVER_OPTIONS_H
 
 using namespace llvm;
@@ -213,15 +214,22 @@ std::vector<std::string> clangCommand(const CompileJob &Job) {
   Add({"-resource-dir", TORCH_TIDY_RESOURCE_DIR});
   if (!Flags.PrecompiledHeader.empty())
     Add({"-include-pch", Flags.PrecompiledHeader});
-  // The driver would look for gcc's precompiled form of a plain -include.
-  for (const std::string &Header : Flags.ForcedIncludes)
-    Add({"-Xclang", "-include", "-Xclang", Header});
   if (Flags.Dialect == Language::Cuda)
     append_range(Command, cudaArguments(Flags));
   else
     Add({"-x", isHeader(Job.File) ? "c++-header" : "c++"});
+  // The driver would look for gcc's precompiled form of a plain -include.
+  for (const std::string &Header : Flags.ForcedIncludes)
+    Add({"-Xclang", "-include", "-Xclang", Header});
   Add({Job.File});
   return Command;
+}
+
+std::vector<std::string> clangEnvironment() {
+  std::vector<std::string> Values;
+  for (const char *Name : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
+    Values.push_back(sys::Process::GetEnv(Name).value_or(""));
+  return Values;
 }
 
 } // namespace torch_tidy

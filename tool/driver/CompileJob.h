@@ -46,6 +46,9 @@ void addArguments(CompileFlags &Flags, llvm::ArrayRef<std::string> Arguments,
 /// The command line on which Clang parses \p Job.
 std::vector<std::string> clangCommand(const CompileJob &Job);
 
+/// The environment variables that act as more of the command line.
+std::vector<std::string> clangEnvironment();
+
 } // namespace torch_tidy
 
 #endif

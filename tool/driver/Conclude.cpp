@@ -1,5 +1,6 @@
 #include "lib/core/Text.h"
 #include "tool/driver/Analysis.h"
+#include "tool/driver/Changes.h"
 #include "tool/driver/Progress.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -114,39 +115,26 @@ std::vector<const Summary *> Analysis::summaries() const {
   return {Pointers.begin(), Pointers.end()};
 }
 
-Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
-                            Configurations &Configs, bool IsWholeDatabase) {
-  Analysis Run{Root};
-  const Config *Outermost = nullptr;
-  for (Unit &Next : Units) {
+std::vector<UnanalysedFile> findUnanalysed(ArrayRef<Unit> Units,
+                                           const Configurations &Configs) {
+  std::vector<UnanalysedFile> Files;
+  for (const Unit &Next : Units) {
     Symbol File = Next.Contents.MainFile;
-    if (Error Problem = Configs.load(File.text()))
-      return Problem;
-    const Config &Settings = Configs.of(File.text());
-    if (!Outermost || Settings.Directory.size() < Outermost->Directory.size())
-      Outermost = &Settings;
-
-    if (!Next.Failure.empty()) {
-      IsWholeDatabase = false;
-      Run.Unanalysed.push_back(
-          {File, Next.Failure, !Configs.excludes(File.text())});
-      continue;
-    }
-    if (!Next.HiddenBy.empty() && !Configs.excludes(File.text()))
-      Run.Unanalysed.push_back(
-          {File, text("'{0}' hides all of its code", Next.HiddenBy), false});
-    Run.Summaries.push_back(std::move(Next.Contents));
+    if (!Next.Failure.empty())
+      Files.push_back({File, Next.Failure, !Configs.excludes(File.text())});
+    else if (!Next.HiddenBy.empty() && !Configs.excludes(File.text()))
+      Files.push_back(
+          {File,
+           text("it is in effect empty, as '{0}' hides all of its code",
+                Next.HiddenBy),
+           /*FailsRun=*/false});
   }
-  if (Outermost)
-    Run.Settings = *Outermost;
-  Run.Covered = IsWholeDatabase ? Coverage::WholeProject : Coverage::Partial;
-  Run.Result = decideEach(Run, Configs);
-  return Run;
+  return Files;
 }
 
-void reportUnanalysed(Analysis &Run) {
+std::vector<std::string> reportUnanalysed(ArrayRef<UnanalysedFile> Files) {
   std::vector<std::string> Problems;
-  for (const UnanalysedFile &Item : Run.Unanalysed) {
+  for (const UnanalysedFile &Item : Files) {
     std::string Message =
         text("{0} was not analysed: {1}", Item.File, Item.Reason);
     if (!Item.FailsRun)
@@ -154,8 +142,34 @@ void reportUnanalysed(Analysis &Run) {
     else if (Problems.empty() || Problems.back() != Message)
       Problems.push_back(std::move(Message));
   }
-  Run.Result.Problems.insert(Run.Result.Problems.begin(), Problems.begin(),
-                             Problems.end());
+  return Problems;
+}
+
+Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
+                            const Configurations &Configs,
+                            bool IsWholeDatabase) {
+  Analysis Run{Root};
+  Run.Unanalysed = findUnanalysed(Units, Configs);
+  Run.Covered = IsWholeDatabase ? Coverage::WholeProject : Coverage::Partial;
+  for (Unit &Next : Units) {
+    const Config &Settings = Configs.of(Next.Contents.MainFile.text());
+    if (Run.Settings.Directory.empty() ||
+        Settings.Directory.size() < Run.Settings.Directory.size())
+      Run.Settings = Settings;
+    if (Next.Failure.empty())
+      Run.Summaries.push_back(std::move(Next.Contents));
+    else
+      Run.Covered = Coverage::Partial;
+  }
+  Run.Result = decideEach(Run, Configs);
+  if (StringRef Revision = Configs.overrides().ChangedSince; !Revision.empty())
+    if (Error Problem = keepChanged(Run, Configs, Revision))
+      return Problem;
+
+  std::vector<std::string> Problems = reportUnanalysed(Run.Unanalysed);
+  append_range(Problems, Run.Result.Problems);
+  Run.Result.Problems = std::move(Problems);
+  return Run;
 }
 
 } // namespace torch_tidy

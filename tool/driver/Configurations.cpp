@@ -1,5 +1,6 @@
 #include "tool/driver/Configurations.h"
 #include "checks/Catalogue.h"
+#include "lib/core/Codec.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -57,6 +58,21 @@ bool Configurations::isNearest(const Config &Settings, StringRef File) const {
 bool Configurations::excludes(StringRef File) const {
   const Config &Settings = of(File);
   return matchesPath(Settings.Exclude, Settings.Directory, Root.absolute(File));
+}
+
+std::string collectedUnder(Config Settings, const ProjectRoot &Root) {
+  Settings.Directory = Settings.Directory == Root.directory()
+                           ? ""
+                           : Root.relative(Settings.Directory);
+  Settings.File.clear();
+  Settings.Checks.clear();
+  Settings.Models.clear();
+  // Any field that is not named here counts, so a new one cannot be forgotten.
+  codec::Writer Write;
+  auto Visit = makeVisitor([](const decltype(Config::Severities) &) {},
+                           [&](const auto &Field) { Write(Field); });
+  codec::visitFields(std::as_const(Settings), Visit);
+  return Write.take();
 }
 
 } // namespace torch_tidy

@@ -7,11 +7,12 @@
 
 namespace torch_tidy {
 
-/// What the command line changes about every configuration.
+/// What the command line changes about the configuration.
 struct ConfigOverrides {
   std::string File;   ///< Used in place of each file's nearest.
   std::string Checks; ///< Added if it starts by disabling, or else replacing.
   std::vector<std::string> Models;
+  std::string ChangedSince; ///< Narrows the report to what changed since.
 };
 
 /// The configurations that one run meets, each read once.
@@ -43,6 +44,10 @@ private:
   std::map<std::string, Config> ByPath;
   llvm::StringMap<const Config *> ByFolder;
 };
+
+/// The part of \p Settings that a summary may depend on, as bytes that are the
+/// same in any checkout of \p Root.
+std::string collectedUnder(Config Settings, const ProjectRoot &Root);
 
 } // namespace torch_tidy
 

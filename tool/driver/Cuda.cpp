@@ -138,8 +138,58 @@ void addCudaToolkit(CompileFlags &Flags, StringRef Nvcc) {
     Flags.Others.push_back(ToolkitFlag.str() + toolkitOf(Nvcc));
 }
 
+std::optional<std::string> findCudaToolkit() {
+  auto IfToolkit = [](const std::string &Directory) {
+    return isToolkit(Directory) ? std::optional(Directory) : std::nullopt;
+  };
+  for (const char *Variable : {"CUDA_HOME", "CUDA_PATH"})
+    if (std::optional<std::string> Directory = sys::Process::GetEnv(Variable))
+      return IfToolkit(*Directory);
+  if (ErrorOr<std::string> Nvcc = sys::findProgramByName("nvcc"))
+    if (isToolkit(toolkitOf(*Nvcc)))
+      return toolkitOf(*Nvcc);
+  return IfToolkit("/usr/local/cuda");
+}
+
+std::vector<BuiltinFile> cudaFiles() {
+  std::vector<BuiltinFile> Files = {
+      {
+          builtinPath("no-toolkit/cuda_runtime.h"),
+#include "tool/driver/CudaStandIn.inc"
+      },
+      // Older versions of Clang include this, which CUDA 13 no longer has.
+      {builtinPath("toolkit/texture_fetch_functions.h"), ""}};
+  for (const char *Alias :
+       {"cuda.h", "cuda_runtime_api.h", "device_launch_parameters.h"})
+    Files.push_back({builtinPath("no-toolkit/") + Alias, ""});
+  return Files;
+}
+
 std::vector<std::string> cudaArguments(const CompileFlags &Flags) {
-  return {"-x", "cuda", "--cuda-host-only", "-nocudalib"};
+  static const std::optional<std::string> Installed = findCudaToolkit();
+  std::optional<std::string> Toolkit = Installed;
+  for (StringRef Flag : Flags.Others)
+    if (Flag.consume_front(ToolkitFlag) && isToolkit(Flag))
+      Toolkit = Flag;
+
+  std::vector<std::string> Arguments = {
+      "-x", "cuda", "--cuda-host-only", "-nocudalib",
+      // A CPU build of libtorch lacks the header that this stands for.
+      "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"};
+  auto Add = [&](std::initializer_list<std::string> Words) {
+    append_range(Arguments, Words);
+  };
+  if (!Toolkit) {
+    Add({"-nocudainc", "-isystem", builtinPath("no-toolkit")});
+    Add({"-Xclang", "-include", "-Xclang", "cuda_runtime.h"});
+    return Arguments;
+  }
+  Add({ToolkitFlag.str() + *Toolkit, "-idirafter", builtinPath("toolkit")});
+  Add({"-idirafter", *Toolkit + "/include/cccl"});
+  // As system headers they are a library's, even if -I names them too.
+  if (*Toolkit != "/usr")
+    Add({"-isystem", *Toolkit + "/include"});
+  return Arguments;
 }
 
 } // namespace torch_tidy

@@ -1,4 +1,5 @@
 #include "tool/driver/LibrarySkipper.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Sema/Sema.h"
 
@@ -8,7 +9,14 @@ namespace torch_tidy {
 
 bool LibrarySkipper::shouldSkipFunctionBody(Decl *D) {
   const FunctionDecl *Function = D->getAsFunction();
-  return Function && !Function->isTemplated() &&
+  if (!Function)
+    return false;
+  // Device code cannot use a module, and may need what only nvcc accepts.
+  if (Function->hasAttr<CUDAGlobalAttr>() ||
+      (Function->hasAttr<CUDADeviceAttr>() &&
+       !Function->hasAttr<CUDAHostAttr>()))
+    return true;
+  return SkipsLibraries && !Function->isTemplated() &&
          Libraries.contains(D->getLocation());
 }
 

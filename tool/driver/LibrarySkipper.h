@@ -20,7 +20,11 @@ namespace torch_tidy {
 /// if it is a template's, and instantiated only if those lead to the project.
 class LibrarySkipper : public clang::SemaConsumer {
 public:
-  explicit LibrarySkipper(const clang::SourceManager &SM) : Libraries(SM) {}
+  /// Device code is skipped even if \p SkipsLibraries is false.
+  explicit LibrarySkipper(const clang::SourceManager &SM,
+                          bool SkipsLibraries = true)
+      : Libraries(SM), SkipsLibraries(SkipsLibraries),
+        InstantiatesAll(!SkipsLibraries) {}
 
   void InitializeSema(clang::Sema &S) override { Semantics = &S; }
   bool shouldSkipFunctionBody(clang::Decl *D) override;
@@ -39,7 +43,8 @@ private:
   llvm::DenseMap<const clang::Decl *, bool> LeadsToProject;
   /// Instantiations that were put off, in case the project extends a library.
   std::vector<std::pair<clang::ValueDecl *, clang::SourceLocation>> Withheld;
-  bool InstantiatesAll = false;
+  bool SkipsLibraries;
+  bool InstantiatesAll;
 };
 
 } // namespace torch_tidy

@@ -1,6 +1,7 @@
 #include "tool/driver/Libtorch.h"
 #include "lib/core/ProjectRoot.h"
 #include "lib/core/Text.h"
+#include "tool/driver/Cuda.h"
 #include "tool/driver/Paths.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -123,11 +124,16 @@ Error addLibtorch(CompileFlags &Flags, StringRef Location) {
     // Naming it would move it ahead of the C++ library, which breaks that.
     if (Folder != "/usr/include")
       Flags.Others.insert(Flags.Others.end(), {"-isystem", Folder});
+  if (std::optional<std::string> Toolkit = findCudaToolkit())
+    Flags.Others.insert(Flags.Others.end(),
+                        {"-idirafter", *Toolkit + "/include", "-idirafter",
+                         *Toolkit + "/include/cccl"});
   // These go first, so that the user's flags override them.
   Flags.Others.insert(Flags.Others.begin(), standardFor(Headers));
-  Flags.Macros.insert(
-      Flags.Macros.begin(),
-      {"-DTORCH_API_INCLUDE_EXTENSION_H", "-DTORCH_EXTENSION_NAME=extension"});
+  Flags.Macros.insert(Flags.Macros.begin(),
+                      {"-DTORCH_API_INCLUDE_EXTENSION_H",
+                       "-DTORCH_EXTENSION_NAME=extension",
+                       "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"});
   return Error::success();
 }
 

@@ -2,9 +2,11 @@
 #include "checks/Engine.h"
 #include "tool/driver/Frontend.h"
 #include "tool/driver/LibrarySkipper.h"
+#include "tool/driver/SharingGuard.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 
@@ -36,20 +38,31 @@ class Summariser : public LibrarySkipper {
 public:
   Summariser(CompilerInstance &Compiler, const ParseRequest &Request,
              Unit &Result)
-      : LibrarySkipper(Compiler.getSourceManager()), Compiler(Compiler),
-        Request(Request), Result(Result) {}
-
-  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
-    if (Request.SkipsLibraries)
-      LibrarySkipper::HandleCXXImplicitFunctionInstantiation(D);
+      : LibrarySkipper(Compiler.getSourceManager(), Request.SkipsLibraries),
+        Compiler(Compiler), Request(Request), Result(Result) {
+    Preprocessor &PP = Compiler.getPreprocessor();
+    PP.addPPCallbacks(std::make_unique<HiddenCodeFinder>(PP.getSourceManager(),
+                                                         Result.HiddenBy));
+    if (!Request.Headers)
+      return;
+    auto Callbacks = std::make_unique<SharingGuard>(
+        PP, Request.Headers->manifest(), Result.Failure);
+    Guard = Callbacks.get();
+    PP.addPPCallbacks(std::move(Callbacks));
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    SeesCode |= llvm::any_of(Group, [&](const Decl *D) { return isCode(D); });
+    for (Decl *D : Group) {
+      SeesCode = SeesCode || isCode(D);
+      if (Guard)
+        Guard->noteDeclaration(D);
+    }
     return LibrarySkipper::HandleTopLevelDecl(Group) && !hasFailed();
   }
 
   void HandleTranslationUnit(ASTContext &AST) override {
+    if (Guard && !hasFailed())
+      Guard->finish();
     if (hasFailed())
       return;
     Result.Contents = collect(AST, Request.Settings, Request.Root);
@@ -59,7 +72,8 @@ public:
 
 private:
   bool hasFailed() const {
-    return Compiler.getDiagnosticClient().getNumErrors() != 0;
+    return !Result.Failure.empty() ||
+           Compiler.getDiagnosticClient().getNumErrors() != 0;
   }
 
   bool isCode(const Decl *D) const {
@@ -74,6 +88,7 @@ private:
   CompilerInstance &Compiler;
   const ParseRequest &Request;
   Unit &Result;
+  SharingGuard *Guard = nullptr;
   bool SeesCode = false;
 };
 
@@ -83,15 +98,19 @@ public:
       : Request(Request), Result(Result) {}
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
-    Compiler.getFrontendOpts().SkipFunctionBodies = Request.SkipsLibraries;
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    if (Request.Headers) {
+      PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+      Options.ImplicitPCHInclude = Request.Headers->path();
+      // Clang would go by file times; we have compared contents.
+      Options.DisablePCHOrModuleValidation =
+          DisableValidationForModuleKind::PCH;
+    }
     return true;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    Compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<HiddenCodeFinder>(Compiler.getSourceManager(),
-                                           Result.HiddenBy));
     return std::make_unique<Summariser>(Compiler, Request, Result);
   }
 
@@ -110,14 +129,23 @@ Unit failedUnit(const CompileJob &Job, const ProjectRoot &Root,
   return Result;
 }
 
-Unit parse(const ParseRequest &Request) {
+ParsedUnit parse(const ParseRequest &Request) {
+  const SharedHeaders *Headers = Request.Headers;
+  auto Recorder = llvm::makeIntrusiveRefCnt<InputRecorder>(
+      Headers ? ArrayRef(Headers->manifest().Inputs) : ArrayRef<Input>());
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Recorder;
+  if (!Request.RecordsInputs)
+    Files = llvm::vfs::getRealFileSystem();
+  if (Headers) {
+    Recorder->ignore(Headers->path());
+    Files = Headers->addSource(Files);
+  }
   Unit Result;
-  if (llvm::Error Problem =
-          runFrontend(Request.Job, Request.Root,
-                      std::make_unique<SummariseAction>(Request, Result),
-                      llvm::vfs::getRealFileSystem()))
-    return failedUnit(Request.Job, Request.Root, std::move(Problem));
-  return Result;
+  if (llvm::Error Problem = runFrontend(
+          Request.Job, Request.Root,
+          std::make_unique<SummariseAction>(Request, Result), Files))
+    return {failedUnit(Request.Job, Request.Root, std::move(Problem))};
+  return {std::move(Result), Recorder->inputs()};
 }
 
 } // namespace torch_tidy

@@ -4,7 +4,7 @@
 #include "lib/config/Config.h"
 #include "lib/core/ProjectRoot.h"
 #include "lib/core/Summary.h"
-#include "tool/driver/CompileJob.h"
+#include "tool/driver/SharedHeaders.h"
 
 namespace torch_tidy {
 
@@ -22,10 +22,18 @@ struct ParseRequest {
   const Config &Settings;
   const ProjectRoot &Root;
   bool SkipsLibraries = true;
+  bool RecordsInputs = false;
+  /// If these do not suit the file, the parse fails and says why.
+  const SharedHeaders *Headers = nullptr;
+};
+
+struct ParsedUnit {
+  Unit Result;
+  std::vector<Input> Inputs; ///< Beyond those of the shared headers.
 };
 
 /// Parses and summarises one translation unit. Call this in a worker.
-Unit parse(const ParseRequest &Request);
+ParsedUnit parse(const ParseRequest &Request);
 
 Unit failedUnit(const CompileJob &Job, const ProjectRoot &Root,
                 llvm::Error Reason);

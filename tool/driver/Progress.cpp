@@ -9,9 +9,10 @@ namespace torch_tidy {
 
 static constexpr StringLiteral ClearLine = "\r\033[K";
 
-Progress::Progress(size_t Total)
-    : Total(Total), IsVisible(errs().is_displayed() &&
-                              sys::Process::GetEnv("TERM") != "dumb") {}
+Progress::Progress(size_t Total, bool IsVerbose)
+    : Total(Total), IsVerbose(IsVerbose),
+      IsVisible(errs().is_displayed() &&
+                sys::Process::GetEnv("TERM") != "dumb") {}
 
 Progress::~Progress() {
   if (IsVisible)
@@ -26,7 +27,13 @@ void Progress::show(const Twine &Activity) {
                  Activity.str());
 }
 
-void Progress::fileDone(StringRef File) {
+void Progress::note(const Twine &Step) {
+  if (IsVerbose)
+    errs() << (IsVisible ? ClearLine : "") << "torch-tidy: " << Step << "\n";
+}
+
+void Progress::fileDone(StringRef File, StringRef Method) {
+  note(File + ": " + Method);
   ++Done;
   show(File);
 }

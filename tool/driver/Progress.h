@@ -10,16 +10,19 @@ namespace torch_tidy {
 /// a terminal.
 class Progress {
 public:
-  explicit Progress(size_t Total);
+  /// If \p IsVerbose, each step also leaves a line of its own.
+  Progress(size_t Total, bool IsVerbose);
   Progress(const Progress &) = delete;
   ~Progress();
 
   void show(const llvm::Twine &Activity);
-  void fileDone(llvm::StringRef File);
+  void note(const llvm::Twine &Step);
+  void fileDone(llvm::StringRef File, llvm::StringRef Method);
 
 private:
   size_t Total;
   size_t Done = 0;
+  bool IsVerbose;
   bool IsVisible;
 };
 

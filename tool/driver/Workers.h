@@ -23,15 +23,17 @@ public:
   void printBacktraces() { PrintsBacktraces = true; }
 
   /// Queues \p Work, which returns plain data. \p Done gets that data, or why
-  /// there is none, in this process; it may add more tasks.
+  /// there is none, in this process; it may add more tasks. An urgent task goes
+  /// to the head of the queue.
   template <typename WorkFn, typename DoneFn>
-  void add(WorkFn Work, DoneFn Done) {
+  void add(WorkFn Work, DoneFn Done, bool IsUrgent = false) {
     using Data = decltype(Work());
-    Waiting.push_back({[Work] { return encode(Work()); },
-                       [Done](llvm::Expected<std::string> Bytes) {
-                         Done(Bytes ? decode<Data>(*Bytes)
-                                    : llvm::Expected<Data>(Bytes.takeError()));
-                       }});
+    Waiting.insert(IsUrgent ? Waiting.begin() : Waiting.end(),
+                   {[Work] { return encode(Work()); },
+                    [Done](llvm::Expected<std::string> Bytes) {
+                      Done(Bytes ? decode<Data>(*Bytes)
+                                 : llvm::Expected<Data>(Bytes.takeError()));
+                    }});
   }
 
   /// Returns when every task is done.
