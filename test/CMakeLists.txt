@@ -2,6 +2,8 @@ set(TORCH_TIDY_TEST_TORCH /usr CACHE PATH
     "The prefix of the libtorch, and of the Python with torch, that tests use")
 set(TORCH_TIDY_TEST_STD c++17 CACHE STRING "The C++ standard that it needs")
 
+add_subdirectory(benchmark)
+
 # Users who only build the tool need none of what follows.
 find_package(GTest QUIET)
 find_path(python_include Python.h NO_CACHE NO_DEFAULT_PATH

@@ -1,0 +1,51 @@
+/// \file
+/// link-benchmark CACHE COPIES: links that many copies of the summaries of the
+/// project in the working directory, and prints the seconds and the peak
+/// megabytes. Parsing 10,000 files to get their summaries would take an hour.
+
+#include "lib/core/Text.h"
+#include "tool/driver/Analysis.h"
+#include <ctime>
+#include <sys/resource.h>
+
+using namespace llvm;
+using namespace torch_tidy;
+
+/// The project's folder and namespace, as project.py names them.
+static constexpr StringLiteral Original = "copy000";
+
+/// A name of the same length leaves the encoding valid.
+static std::string renamed(std::string Bytes, unsigned Copy) {
+  std::string Name = "copy" + std::to_string(1000 + Copy).substr(1);
+  for (size_t At = Bytes.find(Original); At != std::string::npos;
+       At = Bytes.find(Original, At + 1))
+    Bytes.replace(At, Name.size(), Name);
+  return Bytes;
+}
+
+int main(int Argc, char **Argv) {
+  ExitOnError Exit("link-benchmark: ");
+  unsigned Copies = 0;
+  if (Argc != 3 || !to_integer(Argv[2], Copies) || Copies > 1000)
+    Exit(failure("usage: link-benchmark CACHE COPIES, with at most 1000"));
+  Selection Selected = Exit(selectSources({{}, "."}));
+  Configurations Configs({}, Selected.Root);
+  ParseOptions Options;
+  Options.Store = Exit(Cache::open(Argv[1], /*MaxBytes=*/0));
+  std::vector<Unit> Originals =
+      Exit(summarise(Selected.Jobs, Selected.Root, Configs, Options));
+
+  std::clock_t Start = std::clock();
+  std::vector<Unit> Units;
+  for (unsigned Copy = 0; Copy != Copies; ++Copy)
+    for (const Unit &Next : Originals) {
+      Units.push_back(Exit(decode<Unit>(renamed(encode(Next), Copy))));
+      Exit(Configs.load(Units.back().Contents.MainFile.text()));
+    }
+  Exit(conclude(std::move(Units), Selected.Root, Configs,
+                /*IsWholeDatabase=*/true));
+  rusage Usage;
+  getrusage(RUSAGE_SELF, &Usage);
+  outs() << text("{0:f3} {1}\n", double(std::clock() - Start) / CLOCKS_PER_SEC,
+                 Usage.ru_maxrss / 1024);
+}
