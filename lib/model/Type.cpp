@@ -100,6 +100,11 @@ private:
         return malformed();
       return Type{Known.Is, std::move(Arguments)};
     }
+    // A slip in an edited signature would turn checks off without a word.
+    for (const Builtin &Known : Builtins)
+      if (Known.Name.equals_insensitive(Name))
+        return failure("unknown type '{0}'; did you mean '{1}'?", Name,
+                       Known.Name);
     if (Name.contains('.') && Arguments.empty())
       return Type{Type::Named, {}, Name.str()};
     return Type{Type::Unknown, {}, spell(Name, Arguments)};

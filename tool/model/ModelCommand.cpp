@@ -1,6 +1,7 @@
 #include "lib/core/Text.h"
 #include "lib/model/Diff.h"
 #include "lib/model/SignatureYaml.h"
+#include "lib/model/header/Header.h"
 #include "tool/cli/Command.h"
 #include "tool/fix/Files.h"
 #include "llvm/Support/Path.h"
@@ -62,9 +63,18 @@ static Expected<Result> compare(ArrayRef<Signature> Models) {
   return Result{Text, Breaking ? ExitStatus::Findings : ExitStatus::Clean};
 }
 
+static Expected<Result> header(ArrayRef<Signature> Models) {
+  Expected<std::string> Text =
+      generateHeader(Models.front(), ClassName, sys::path::filename(Words[1]));
+  if (!Text)
+    return Text.takeError();
+  return Result{std::move(*Text)};
+}
+
 static const Action Actions[] = {
     {"show", "FILE", 1, show},
     {"diff", "OLD NEW", 2, compare},
+    {"header", "FILE --class NAME", 1, header},
 };
 
 static Expected<const Action *> chooseAction() {

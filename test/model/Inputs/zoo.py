@@ -119,7 +119,7 @@ class Zoo(nn.Module):
         return text, scale, flag, size[1], count, limit
 
     @torch.jit.export
-    def keywords(self, first: int, *, second: int = 1) -> int:
+    def keywords(self, first: int, *, second: int) -> int:
         return first * 10 + second
 
     @torch.jit.export
@@ -197,6 +197,10 @@ class Zoo(nn.Module):
     def delete(self, template: int, NULL: int = 2) -> int:
         return template + NULL
 
+    @torch.jit.export
+    def greet(self, word: str = "grüß", mark: str = "??!") -> str:
+        return word + mark
+
     @property
     def doubled(self) -> int:
         return self.rate * 2
@@ -216,15 +220,46 @@ class Small(nn.Module):
         self.rate = 8000
         self.proj = nn.Linear(4, 4)
 
-    def forward(self, wave: Tensor) -> Dict[str, Tensor]:
+    def forward(self, wave: Tensor, gain: float = 1.0) -> Dict[str, Tensor]:
         self.calls += 1
-        return {"logits": self.proj(wave)}
+        return {"logits": self.proj(wave) * gain}
+
+
+class Extended(Small):
+    """Suits every caller of Small."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rate = 44100
+        self.language = "en"
+
+    def forward(
+        self, wave: Tensor, gain: float = 1.0, mask: Optional[Tensor] = None
+    ) -> Dict[str, Tensor]:
+        return {"logits": self.proj(wave) * gain, "energy": wave}
+
+
+class Changed(nn.Module):
+    """Breaks callers of Small."""
+
+    calls: torch.jit.Final[int]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.calls = 0
+        self.rate = 8000.0
+        self.proj = nn.Linear(4, 4, bias=False)
+
+    def forward(self, wave: Tensor, gain: float = 2.0) -> Dict[str, Tensor]:
+        return {"scores": self.proj(wave) * gain}
 
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     small = torch.jit.script(Small().eval())
     torch.jit.script(Zoo()).save(str(folder / "zoo.pt"))
+    torch.jit.script(Extended()).save(str(folder / "extended.pt"))
+    torch.jit.script(Changed()).save(str(folder / "changed.pt"))
     small.save(str(folder / "small.pt"))
     small._save_for_lite_interpreter(str(folder / "lite.ptl"))
     torch.jit.freeze(small).save(str(folder / "frozen.pt"))
