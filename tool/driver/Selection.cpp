@@ -66,10 +66,14 @@ static void listSources(StringRef Folder, std::vector<std::string> &Files) {
   }
 }
 
-static Expected<Selection> flatten(JobsByFile Selected, bool IsWholeDatabase) {
+static Selection flatten(JobsByFile Selected, bool IsWholeDatabase) {
   Selection Result{
       findProjectRoot(projectFolder(Selected)), {}, IsWholeDatabase};
-  for (std::vector<CompileJob> &Jobs : make_second_range(Selected))
+  // Shards need an order that is the same in every checkout.
+  JobsByFile ByName;
+  for (auto &[File, Jobs] : Selected)
+    ByName[Result.Root.relative(File)] = std::move(Jobs);
+  for (std::vector<CompileJob> &Jobs : make_second_range(ByName))
     move(Jobs, std::back_inserter(Result.Jobs));
   return Result;
 }
