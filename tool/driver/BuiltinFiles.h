@@ -13,22 +13,15 @@ struct BuiltinFile {
   std::string Contents;
 };
 
-inline std::string builtinPath(llvm::StringRef Name) {
-  return "/torch-tidy-builtin/" + Name.str();
-}
+std::string builtinPath(llvm::StringRef Name);
 
-inline llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+/// Substitutes for headers that a machine may lack. Those in "fallback" are
+/// searched last, and those in "no-toolkit" stand for CUDA's.
+std::vector<BuiltinFile> standInHeaders();
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 addFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base,
-         llvm::ArrayRef<BuiltinFile> Files) {
-  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const BuiltinFile &File : Files)
-    Memory->addFile(File.Path, /*ModificationTime=*/0,
-                    llvm::MemoryBuffer::getMemBufferCopy(File.Contents));
-  auto Overlay =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(std::move(Base));
-  Overlay->pushOverlay(std::move(Memory));
-  return Overlay;
-}
+         llvm::ArrayRef<BuiltinFile> Files);
 
 } // namespace torch_tidy
 

@@ -1,9 +1,9 @@
 torch_tidy_library(tt-driver USES_CLANG
-  SOURCES Cache.cpp Changes.cpp CompileJob.cpp Conclude.cpp Configurations.cpp
-          Cuda.cpp Database.cpp Frontend.cpp HeaderScan.cpp Inputs.cpp
-          LibrarySkipper.cpp Libtorch.cpp Parse.cpp Paths.cpp Progress.cpp
-          Selection.cpp Shard.cpp SharedHeaders.cpp SharingGuard.cpp
-          SharingPlan.cpp Summarise.cpp Workers.cpp
+  SOURCES BuiltinFiles.cpp Cache.cpp Changes.cpp CompileJob.cpp Conclude.cpp
+          Configurations.cpp Cuda.cpp Database.cpp Frontend.cpp HeaderScan.cpp
+          Inputs.cpp LibrarySkipper.cpp Libtorch.cpp Parse.cpp Paths.cpp
+          Progress.cpp Selection.cpp Shard.cpp SharedHeaders.cpp
+          SharingGuard.cpp SharingPlan.cpp Summarise.cpp Workers.cpp
   DEPENDS tt-checks tt-config)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tool/driver/Build.h CONTENT [[

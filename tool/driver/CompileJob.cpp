@@ -1,6 +1,7 @@
 #include "tool/driver/CompileJob.h"
 #include "lib/core/LlvmCompat.h"
 #include "tool/driver/Build.h"
+#include "tool/driver/BuiltinFiles.h"
 #include "tool/driver/Cuda.h"
 #include "tool/driver/Paths.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -8,6 +9,8 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 #include TORCH_TIDY_DRIVER_OPTIONS_H
 
 using namespace llvm;
@@ -55,6 +58,7 @@ static bool isIrrelevant(const opt::Arg &Flag) {
                   OPT_offload_arch_EQ,
                   OPT__serialize_diags,
                   OPT_mllvm,
+                  OPT_mtune_EQ,
                   OPT_config})
     if (Option.matches(Kind))
       return true;
@@ -171,6 +175,15 @@ void addArguments(CompileFlags &Flags, ArrayRef<std::string> Arguments,
       Flags.PrecompiledHeader.clear();
 }
 
+/// A cross compiler's name, such as aarch64-linux-gnu-g++, gives its target.
+static void addTarget(CompileFlags &Flags, StringRef Compiler) {
+  StringRef Name = path::filename(Compiler).rtrim("-.0123456789");
+  Triple Target(Triple::normalize(Name.rsplit('-').first));
+  if (Target.getArch() != Triple::UnknownArch &&
+      Target.getArch() != Triple(sys::getProcessTriple()).getArch())
+    Flags.Others.push_back("--target=" + Name.rsplit('-').first.str());
+}
+
 CompileJob readCommand(ArrayRef<std::string> Command, StringRef Directory,
                        StringRef File) {
   CompileJob Job{absolutePath(Directory, File), Directory.str()};
@@ -190,8 +203,10 @@ CompileJob readCommand(ArrayRef<std::string> Command, StringRef Directory,
       addCudaToolkit(Job.Flags, Programs.back());
     return Job;
   }
-  if (!Programs.empty() && path::is_absolute(Programs.back()))
-    Job.Flags.Compiler = Programs.back();
+  StringRef Compiler = Programs.empty() ? StringRef() : Programs.back();
+  if (path::is_absolute(Compiler))
+    Job.Flags.Compiler = Compiler;
+  addTarget(Job.Flags, Compiler);
   addArguments(Job.Flags, Arguments, Directory);
   return Job;
 }
@@ -221,7 +236,7 @@ std::vector<std::string> clangCommand(const CompileJob &Job) {
   // The driver would look for gcc's precompiled form of a plain -include.
   for (const std::string &Header : Flags.ForcedIncludes)
     Add({"-Xclang", "-include", "-Xclang", Header});
-  Add({Job.File});
+  Add({"-idirafter", builtinPath("fallback"), Job.File});
   return Command;
 }
 

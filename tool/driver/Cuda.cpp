@@ -1,5 +1,6 @@
 #include "tool/driver/Cuda.h"
 #include "lib/core/ProjectRoot.h"
+#include "tool/driver/BuiltinFiles.h"
 #include "tool/driver/Paths.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
@@ -151,20 +152,6 @@ std::optional<std::string> findCudaToolkit() {
   return IfToolkit("/usr/local/cuda");
 }
 
-std::vector<BuiltinFile> cudaFiles() {
-  std::vector<BuiltinFile> Files = {
-      {
-          builtinPath("no-toolkit/cuda_runtime.h"),
-#include "tool/driver/CudaStandIn.inc"
-      },
-      // Older versions of Clang include this, which CUDA 13 no longer has.
-      {builtinPath("toolkit/texture_fetch_functions.h"), ""}};
-  for (const char *Alias :
-       {"cuda.h", "cuda_runtime_api.h", "device_launch_parameters.h"})
-    Files.push_back({builtinPath("no-toolkit/") + Alias, ""});
-  return Files;
-}
-
 std::vector<std::string> cudaArguments(const CompileFlags &Flags) {
   static const std::optional<std::string> Installed = findCudaToolkit();
   std::optional<std::string> Toolkit = Installed;
@@ -184,7 +171,7 @@ std::vector<std::string> cudaArguments(const CompileFlags &Flags) {
     Add({"-Xclang", "-include", "-Xclang", "cuda_runtime.h"});
     return Arguments;
   }
-  Add({ToolkitFlag.str() + *Toolkit, "-idirafter", builtinPath("toolkit")});
+  Add({ToolkitFlag.str() + *Toolkit});
   Add({"-idirafter", *Toolkit + "/include/cccl"});
   // As system headers they are a library's, even if -I names them too.
   if (*Toolkit != "/usr")

@@ -4,7 +4,6 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_CUDA_H
 #define TORCH_TIDY_TOOL_DRIVER_CUDA_H
 
-#include "tool/driver/BuiltinFiles.h"
 #include "tool/driver/CompileJob.h"
 
 namespace torch_tidy {
@@ -19,9 +18,6 @@ void addCudaToolkit(CompileFlags &Flags, llvm::StringRef Nvcc);
 /// The toolkit that CUDA_HOME or CUDA_PATH names; or else that of the nvcc on
 /// the PATH; or else /usr/local/cuda.
 std::optional<std::string> findCudaToolkit();
-
-/// The headers that cudaArguments refers to.
-std::vector<BuiltinFile> cudaFiles();
 
 /// What Clang needs, beyond \p Flags, to parse CUDA.
 std::vector<std::string> cudaArguments(const CompileFlags &Flags);

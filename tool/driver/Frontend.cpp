@@ -1,6 +1,6 @@
 #include "tool/driver/Frontend.h"
 #include "lib/core/Text.h"
-#include "tool/driver/Cuda.h"
+#include "tool/driver/BuiltinFiles.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
@@ -115,8 +115,7 @@ llvm::Error runFrontend(const CompileJob &Job, const ProjectRoot &Root,
                         IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // Most paths are absolute by now, so a deleted build folder may do no harm.
   (void)llvm::sys::fs::set_current_path(Job.Directory);
-  if (Job.Flags.Dialect == Language::Cuda)
-    Files = addFiles(std::move(Files), cudaFiles());
+  Files = addFiles(std::move(Files), standInHeaders());
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
   SingleAction Factory(std::move(Action));

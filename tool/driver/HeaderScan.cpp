@@ -22,7 +22,8 @@ public:
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
                           StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
-    if (!File || SM.isFileOverridden(*File) || SM.isMainFile(File->getFileEntry()))
+    if (!File || SM.isFileOverridden(*File) ||
+        SM.isMainFile(File->getFileEntry()))
       return;
     bool IsLibtorch =
         Libraries.containsDirectory(path::parent_path(File->getName()));

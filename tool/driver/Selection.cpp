@@ -131,7 +131,10 @@ static Expected<JobsByFile> select(const JobsByFile &Listed,
       return failure("no file to check: the compile database lists no C++ or "
                      "CUDA source in {0}",
                      Path);
-    Selected[Target] = {borrowFlags(Database, Target)};
+    CompileJob Job = borrowFlags(Database, Target);
+    // The database may be that of a build which has no use for libtorch.
+    cantFail(addLibtorch(Job.Flags, ""));
+    Selected[Target] = {std::move(Job)};
   }
   return Selected;
 }
