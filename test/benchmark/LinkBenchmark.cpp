@@ -5,6 +5,7 @@
 
 #include "lib/core/Text.h"
 #include "tool/driver/Analysis.h"
+#include "llvm/ADT/StringExtras.h"
 #include <ctime>
 #include <sys/resource.h>
 

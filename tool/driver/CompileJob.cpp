@@ -27,7 +27,7 @@ bool isHeader(StringRef File) {
 
 Language languageOf(StringRef File) {
   static constexpr StringRef Extensions[] = {".cpp", ".cc", ".cxx", ".c++",
-                                             ".cp",  ".C",  ".CPP"};
+                                             ".cp",  ".C",  ".CPP", ".hip"};
   StringRef Extension = path::extension(File);
   if (Extension == ".cu" || Extension == ".cuh")
     return Language::Cuda;
@@ -130,6 +130,7 @@ static void addFlag(CompileFlags &Flags, const opt::Arg &Flag,
   case OPT_x:
     Flags.Dialect = StringSwitch<Language>(Value)
                         .StartsWith("c++", Language::Cxx)
+                        .Case("hip", Language::Cxx)
                         .StartsWith("cu", Language::Cuda)
                         .Case("none", Flags.Dialect)
                         .Default(Language::Other);
@@ -206,6 +207,11 @@ CompileJob readCommand(ArrayRef<std::string> Command, StringRef Directory,
   StringRef Compiler = Programs.empty() ? StringRef() : Programs.back();
   if (path::is_absolute(Compiler))
     Job.Flags.Compiler = Compiler;
+  // g++ takes even a .c file for C++.
+  if (Job.Flags.Dialect == Language::Other &&
+      path::filename(Compiler).contains("++") &&
+      !path::extension(File).equals_insensitive(".s"))
+    Job.Flags.Dialect = Language::Cxx;
   addTarget(Job.Flags, Compiler);
   addArguments(Job.Flags, Arguments, Directory);
   return Job;
