@@ -34,8 +34,9 @@ void Reader::operator()(Symbol &Name) {
 uint64_t Reader::readNumber() {
   unsigned Size = 0;
   const char *Problem = nullptr;
-  uint64_t Number = llvm::decodeULEB128(Rest.bytes_begin(), &Size,
-                                        Rest.bytes_end(), &Problem);
+  // LLVM's shift overflows on a number that is padded beyond ten bytes.
+  uint64_t Number = llvm::decodeULEB128(
+      Rest.bytes_begin(), &Size, Rest.take_front(10).bytes_end(), &Problem);
   if (Problem) {
     fail();
     return 0;
