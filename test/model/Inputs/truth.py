@@ -13,7 +13,9 @@ def show(path: str) -> Dict[str, Any]:
     """Reads the nested maps that `model show` prints."""
     text = subprocess.check_output(["torch-tidy", "model", "show", path], text=True)
     maps: Dict[int, Dict[str, Any]] = {0: {}}
-    for indent, key, value in re.findall(r'^( *)(".*?"|[\w.-]+): ?(.*)$', text, re.M):
+    for indent, key, value in re.findall(
+        r'^( *)(".*?"|[\w.-]+): ?(.*)$', text, re.MULTILINE
+    ):
         key, value = (json.loads(x) if x[:1] == '"' else x for x in (key, value))
         maps[len(indent)][key] = value or maps.setdefault(-1, {})
         maps[len(indent) + 2] = maps.pop(-1, {})
