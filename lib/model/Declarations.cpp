@@ -148,6 +148,8 @@ Error parseClass(StringRef Package, StringRef Heading, StringRef Body,
     return unknownForm(("class " + Heading).str());
 
   Definition Class{(Package + "." + Name).str(), *Kind};
+  if (Expected<Type> Named = parseType(Class.Name); !Named)
+    return Named.takeError();
   if (Base.starts_with("(Module"))
     Code.ModuleTypes.insert(Class.Name);
   if (Error Problem = ClassParser(Class, Code).parse(Body))

@@ -1,8 +1,10 @@
 #include "lib/model/SignatureYaml.h"
 #include "lib/core/Text.h"
 #include "lib/model/Normalize.h"
+#include "lib/model/ScriptText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include <set>
 
 using namespace llvm;
 
@@ -18,12 +20,43 @@ const char *const Sections[] = {"attributes", "parameters", "buffers",
                                 "submodules", "constants"};
 
 template <size_t Size>
-std::vector<std::string> asStrings(const char *const (&Names)[Size]) {
-  return {Names, Names + Size};
+std::vector<std::string> asStrings(const char *const (&Words)[Size]) {
+  return {Words, Words + Size};
 }
 
 std::string flowList(ArrayRef<std::string> Items) {
   return "[" + join(map_range(Items, yamlScalar), ", ") + "]";
+}
+
+using Names = std::set<std::string>;
+
+// Adds the types that are not built in: the Named and the Unknown.
+void addNames(const Type &T, Names &Into) {
+  if (!T.Name.empty())
+    Into.insert(T.Name);
+  for (const Type &Argument : T.Arguments)
+    addNames(Argument, Into);
+}
+
+void addNames(const Method &M, Names &Into) {
+  for (const MethodParameter &Each : M.Parameters)
+    addNames(Each.Takes, Into);
+  addNames(M.Returns, Into);
+}
+
+// A signature lists the types that nothing is known about. Otherwise a slip in
+// an edited one would be such a type, and turn checks off without a word.
+std::vector<std::string> opaqueTypes(const Signature &Model) {
+  Names Used;
+  for (const auto &[Name, Class] : Model.Definitions) {
+    for (const Attribute &Each : Class.Attributes)
+      addNames(Each.Holds, Used);
+    for (const Method &Each : Class.Methods)
+      addNames(Each, Used);
+  }
+  for (const auto &[Name, Class] : Model.Definitions)
+    Used.erase(Name);
+  return {Used.begin(), Used.end()};
 }
 
 /// A map within a type. It is left out if it stays empty.
@@ -71,11 +104,27 @@ void write(raw_ostream &OS, const Definition &Class) {
     OS << "    forward-hooks: true\n";
 }
 
-template <typename T> T orReject(Expected<T> Parsed, const YamlValue &At) {
-  if (Parsed)
-    return std::move(*Parsed);
-  At.reject(toString(Parsed.takeError()));
-  return {};
+/// Takes a Type or a Method, if it parsed and uses only \p Known names.
+template <typename T>
+T orReject(Expected<T> Parsed, const YamlValue &At, const Names &Known) {
+  if (!Parsed) {
+    At.reject(toString(Parsed.takeError()));
+    return {};
+  }
+  Names Used;
+  addNames(*Parsed, Used);
+  for (const std::string &Name : Used) {
+    if (Known.count(Name))
+      continue;
+    std::vector<std::string> Candidates = builtinTypeNames();
+    append_range(Candidates, Known);
+    std::optional<std::string> Nearest = nearestName(excerpt(Name), Candidates);
+    At.reject(text("unknown type '{0}'; {1}", excerpt(Name),
+                   Nearest
+                       ? "did you mean '" + *Nearest + "'?"
+                       : "define it under 'types', or list it in 'opaque'"));
+  }
+  return std::move(*Parsed);
 }
 
 template <typename Member>
@@ -86,12 +135,13 @@ StringMap<Member *> byName(std::vector<Member> &Members) {
   return Result;
 }
 
-void readAttributes(const YamlValue &Yaml, Definition &Class) {
+void readAttributes(const YamlValue &Yaml, Definition &Class,
+                    const Names &Known) {
   for (auto [Kind, Title] : enumerate(Sections))
     for (const auto &[Name, Holds] : Yaml[Title].entries())
-      Class.Attributes.push_back({Name.text(),
-                                  static_cast<Attribute::Kind>(Kind),
-                                  orReject(parseType(Holds.text()), Holds)});
+      Class.Attributes.push_back(
+          {Name.text(), static_cast<Attribute::Kind>(Kind),
+           orReject(parseType(Holds.text()), Holds, Known)});
   StringMap<Attribute *> Attributes = byName(Class.Attributes);
   for (const YamlValue &Name : Yaml["may-change"].list()) {
     if (Attribute *Found = Attributes.lookup(Name.text()))
@@ -101,10 +151,10 @@ void readAttributes(const YamlValue &Yaml, Definition &Class) {
   }
 }
 
-void readMethods(const YamlValue &Yaml, Definition &Class) {
+void readMethods(const YamlValue &Yaml, Definition &Class, const Names &Known) {
   for (const auto &[Name, Rest] : Yaml["methods"].entries())
     Class.Methods.push_back(
-        orReject(parseMethod(Name.text() + Rest.text()), Rest));
+        orReject(parseMethod(Name.text() + " " + Rest.text()), Rest, Known));
   StringMap<Method *> Methods = byName(Class.Methods);
   for (const auto &[Name, Keys] : Yaml["result-keys"].entries()) {
     if (Method *Found = Methods.lookup(Name.text()))
@@ -114,7 +164,8 @@ void readMethods(const YamlValue &Yaml, Definition &Class) {
   }
 }
 
-Definition readDefinition(std::string Name, const YamlValue &Yaml) {
+Definition readDefinition(std::string Name, const YamlValue &Yaml,
+                          const Names &Known) {
   std::vector<std::string> Keys = asStrings(Sections);
   Keys.insert(Keys.end(), {"kind", "methods", "result-keys", "may-change",
                            "forward-hooks"});
@@ -122,8 +173,8 @@ Definition readDefinition(std::string Name, const YamlValue &Yaml) {
   Definition Class{std::move(Name),
                    static_cast<Definition::Kind>(
                        Yaml["kind"].choice("kind", asStrings(Kinds)))};
-  readAttributes(Yaml, Class);
-  readMethods(Yaml, Class);
+  readAttributes(Yaml, Class, Known);
+  readMethods(Yaml, Class, Known);
   if (YamlValue Hooks = Yaml["forward-hooks"])
     Class.HasForwardHooks = Hooks.boolean();
   return Class;
@@ -136,8 +187,10 @@ std::string toYaml(const Signature &Model) {
   raw_string_ostream OS(Text);
   OS << "# A model's signature, from 'torch-tidy model show'.\n"
      << "version: " << Version << "\n"
-     << "root: " << yamlScalar(Model.Root) << "\n"
-     << "types:\n";
+     << "root: " << yamlScalar(Model.Root) << "\n";
+  if (std::vector<std::string> Opaque = opaqueTypes(Model); !Opaque.empty())
+    OS << "opaque: " << flowList(Opaque) << "\n";
+  OS << "types:\n";
   write(OS, Model.root());
   for (const auto &[Name, Class] : Model.Definitions)
     if (Name != Model.Root)
@@ -151,12 +204,17 @@ Expected<Signature> readYamlSignature(YamlFile &File) {
     Top.reject("this is neither a TorchScript model nor a signature from "
                "'torch-tidy model show'");
   Top.allowVersionsUpTo(Version);
-  Top.allowKeys({"version", "root", "types"});
+  Top.allowKeys({"version", "root", "opaque", "types"});
   Signature Model{Top["root"].text()};
+  Names Known;
+  for (const YamlValue &Name : Top["opaque"].list())
+    Known.insert(Name.text());
+  for (const auto &[Name, Yaml] : Top["types"].entries())
+    Known.insert(Name.text());
   for (const auto &[Name, Yaml] : Top["types"].entries()) {
-    if (orReject(parseType(Name.text()), Name).Is != Type::Named)
+    if (orReject(parseType(Name.text()), Name, Known).Is != Type::Named)
       Name.reject("a type's name must be qualified, as in __torch__.Net");
-    Model.Definitions[Name.text()] = readDefinition(Name.text(), Yaml);
+    Model.Definitions[Name.text()] = readDefinition(Name.text(), Yaml, Known);
   }
   if (Error Mistake = File.takeError())
     return Mistake;

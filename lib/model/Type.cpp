@@ -100,11 +100,6 @@ private:
         return malformed();
       return Type{Known.Is, std::move(Arguments)};
     }
-    // A slip in an edited signature would turn checks off without a word.
-    for (const Builtin &Known : Builtins)
-      if (Known.Name.equals_insensitive(Name))
-        return failure("unknown type '{0}'; did you mean '{1}'?", Name,
-                       Known.Name);
     if (Name.contains('.') && Arguments.empty())
       return Type{Type::Named, {}, Name.str()};
     return Type{Type::Unknown, {}, spell(Name, Arguments)};
@@ -127,6 +122,13 @@ std::string toString(const Type &T) {
     if (Known.Is == T.Is)
       return spell(Known.Name, T.Arguments);
   return T.Name.empty() ? "Unknown" : T.Name;
+}
+
+std::vector<std::string> builtinTypeNames() {
+  std::vector<std::string> Names;
+  for (const Builtin &Known : Builtins)
+    Names.push_back(Known.Name.str());
+  return Names;
 }
 
 Expected<Type> parseType(StringRef Text) { return TypeParser(Text).parseAll(); }

@@ -43,6 +43,7 @@ constexpr unsigned MaxTypeDepth = 32;
 /// As TorchScript spells it: "Tuple[Tensor, Optional[int]]".
 std::string toString(const Type &T);
 llvm::Expected<Type> parseType(llvm::StringRef Text);
+std::vector<std::string> builtinTypeNames();
 
 } // namespace torch_tidy
 

@@ -67,7 +67,7 @@ def after(module, inputs: Tuple[Tensor], output: Tensor):
 
 
 class Zoo(nn.Module):
-    __constants__ = ["window", "title", "nothing", "ratio", "place"]
+    __constants__ = ("window", "title", "nothing", "ratio", "place")
     blank: torch.jit.Final[int]
     stage: Stage
     cache: Optional[Tensor]
@@ -109,7 +109,7 @@ class Zoo(nn.Module):
     @torch.jit.export
     def defaults(
         self,
-        text: str = "a, b=[c) -> \"d\"\\\n",
+        text: str = 'a, b=[c) -> "d"\\\n',
         scale: float = -1e-3,
         flag: bool = True,
         size: Tuple[int, int] = (1, 2),
@@ -200,6 +200,10 @@ class Zoo(nn.Module):
     @torch.jit.export
     def greet(self, word: str = "grüß", mark: str = "??!") -> str:
         return word + mark
+
+    @torch.jit.export
+    def wait(self, stream: Optional[torch.Stream]) -> bool:
+        return stream is None
 
     @property
     def doubled(self) -> int:
