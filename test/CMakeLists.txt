@@ -37,5 +37,6 @@ target_link_libraries(unit-tests PRIVATE tt-checks tt-model GTest::gtest_main cl
 target_link_libraries(unit-tests PRIVATE tt-report)
 
 add_custom_target(test-depends DEPENDS ${torch_pch} unit-tests)
+add_subdirectory(fuzz)
 add_subdirectory(model)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
