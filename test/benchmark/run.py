@@ -91,7 +91,12 @@ class Tools:
 
     def clang_tidy(self, source: Path, plugin: bool = False) -> Cost:
         checks = f"-*,{BUILT_IN_CHECK}" + (",torch-*" if plugin else "")
-        command = [self.options.clang_tidy, "-p", ".", f"--config={{Checks: '{checks}'}}"]
+        command = [
+            self.options.clang_tidy,
+            "-p",
+            ".",
+            f"--config={{Checks: '{checks}'}}",
+        ]
         if plugin:
             command.append(f"--load={self.options.build / 'lib' / 'torch-tidy.so'}")
         return measure([*command, source], self.database)
@@ -127,7 +132,9 @@ def compare_with_clang_tidy(tools: Tools, sources: list[Path]) -> None:
     speed_row("Again, unchanged", unchanged.seconds, whole, ">= 1,500x")
     peak = max(alone.megabytes, cold.megabytes)
     memory_row("Peak of any worker", peak, tidy.megabytes, "<= 100%")
-    memory_row("Peak on precompiled headers", edited.megabytes, tidy.megabytes, "<= 40%")
+    memory_row(
+        "Peak on precompiled headers", edited.megabytes, tidy.megabytes, "<= 40%"
+    )
     added = f"{plugin.seconds / tidy.seconds - 1:+.1%}"
     times = f"{plugin.seconds:.1f} s", f"{tidy.seconds:.1f} s"
     row("clang-tidy with the plugin", *times, added, "<= +3%")
@@ -141,7 +148,9 @@ def measure_growth(tools: Tools, sources: list[Path]) -> None:
     def link(copies: int) -> tuple[float, float]:
         program = tools.options.build / "bin" / "link-benchmark"
         command = [program, tools.cache, str(copies)]
-        seconds, megabytes = subprocess.check_output(command, cwd=tools.database).split()
+        seconds, megabytes = subprocess.check_output(
+            command, cwd=tools.database
+        ).split()
         return float(seconds), float(megabytes)
 
     heading("Ten times", "Once")
@@ -181,7 +190,9 @@ def main() -> None:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=folder, default="build")
-    parser.add_argument("--torch", type=folder, default="/usr", help="libtorch's prefix")
+    parser.add_argument(
+        "--torch", type=folder, default="/usr", help="libtorch's prefix"
+    )
     parser.add_argument("--std", default="c++17")
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
     parser.add_argument(

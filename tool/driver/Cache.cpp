@@ -52,8 +52,8 @@ std::optional<int> Cache::openEntry(StringRef Key) const {
   if (!isEnabled() || fs::openFileForRead(pathOf(Key), File))
     return std::nullopt;
   // Eviction goes by the time of access, which few file systems keep exactly.
-  (void)fs::setLastAccessAndModificationTime(File,
-                                             std::chrono::system_clock::now());
+  std::ignore = fs::setLastAccessAndModificationTime(
+      File, std::chrono::system_clock::now());
   return File;
 }
 
@@ -94,7 +94,7 @@ void Cache::write(StringRef Key, StringRef Bytes) const {
   Output << Bytes;
   Output.close();
   if (Output.has_error() || fs::rename(Temporary, pathOf(Key)))
-    (void)fs::remove(Temporary);
+    std::ignore = fs::remove(Temporary);
   Output.clear_error();
 }
 

@@ -114,7 +114,7 @@ llvm::Error runFrontend(const CompileJob &Job, const ProjectRoot &Root,
                         std::unique_ptr<FrontendAction> Action,
                         IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // Most paths are absolute by now, so a deleted build folder may do no harm.
-  (void)llvm::sys::fs::set_current_path(Job.Directory);
+  std::ignore = llvm::sys::fs::set_current_path(Job.Directory);
   Files = addFiles(std::move(Files), standInHeaders());
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));

@@ -92,7 +92,7 @@ InputRecorder::InputRecorder(ArrayRef<Input> KnownInputs)
 Symbol InputRecorder::absolute(const Twine &Path) const {
   SmallString<256> Result;
   Path.toVector(Result);
-  (void)makeAbsolute(Result);
+  std::ignore = makeAbsolute(Result);
   if (Result.ends_with("/"))
     Result += ".";
   return Symbol(Result);

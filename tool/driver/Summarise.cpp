@@ -240,6 +240,7 @@ Expected<std::vector<Unit>> summarise(ArrayRef<CompileJob> Jobs,
   }
   Scheduler(Root, Options, Tasks.size()).run(Tasks);
   std::vector<Unit> Units;
+  Units.reserve(Tasks.size());
   for (Task &Done : Tasks)
     Units.push_back(std::move(Done.Result));
   return Units;

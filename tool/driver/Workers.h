@@ -26,7 +26,7 @@ public:
   /// there is none, in this process; it may add more tasks. An urgent task goes
   /// to the head of the queue.
   template <typename WorkFn, typename DoneFn>
-  void add(WorkFn Work, DoneFn Done, bool IsUrgent = false) {
+  void add(const WorkFn &Work, const DoneFn &Done, bool IsUrgent = false) {
     using Data = decltype(Work());
     Waiting.insert(IsUrgent ? Waiting.begin() : Waiting.end(),
                    {[Work] { return encode(Work()); },
