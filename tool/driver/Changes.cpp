@@ -155,6 +155,9 @@ Error keepChanged(Analysis &Run, const Configurations &Configs,
     for (const SourceFile &File : Unit.Files)
       Kept.insert(File.Path);
   keepFiles(Run.Result, [&](Symbol File) { return Kept.contains(File); });
+  erase_if(Run.Unanalysed, [&](const UnanalysedFile &Item) {
+    return !Item.FailsRun && !Kept.contains(Item.File);
+  });
   // A baseline must not take what is left out for fixed.
   Run.Covered = Coverage::Partial;
   return Error::success();

@@ -116,6 +116,9 @@ static void addFlag(CompileFlags &Flags, const opt::Arg &Flag,
   std::string Path = absolutePath(Directory, Value);
   switch (Flag.getOption().getID()) {
   case OPT_I:
+    if (Path != "/usr/include" && sys::fs::exists(Path + "/cuda_runtime.h"))
+      return append_range(Flags.Others,
+                          std::array<std::string, 2>{"-isystem", Path});
     return Flags.IncludeDirectories.push_back(Path);
   case OPT_D:
     return Flags.Macros.push_back("-D" + Value.str());
@@ -156,6 +159,25 @@ static void addFlag(CompileFlags &Flags, const opt::Arg &Flag,
   }
 }
 
+/// Replaces CMake's list of headers to precompile with those headers. The list
+/// calls itself a system header, which would make the project's a library's.
+static std::vector<std::string>
+openCMakeHeaders(ArrayRef<std::string> Headers) {
+  std::vector<std::string> Result;
+  for (const std::string &Header : Headers) {
+    std::string List =
+        path::stem(Header) == "cmake_pch" ? contentsOf(Header) : "";
+    if (List.empty()) {
+      Result.push_back(Header);
+      continue;
+    }
+    for (StringRef Line : split(List, '\n'))
+      if (Line.consume_front("#include "))
+        Result.push_back(Line.trim("<\">\r").str());
+  }
+  return Result;
+}
+
 void addArguments(CompileFlags &Flags, ArrayRef<std::string> Arguments,
                   StringRef Directory) {
   std::vector<std::string> Plain =
@@ -174,6 +196,7 @@ void addArguments(CompileFlags &Flags, ArrayRef<std::string> Arguments,
   for (const std::string &Header : Flags.ForcedIncludes)
     if (Flags.PrecompiledHeader == Header + ".pch")
       Flags.PrecompiledHeader.clear();
+  Flags.ForcedIncludes = openCMakeHeaders(Flags.ForcedIncludes);
 }
 
 /// A cross compiler's name, such as aarch64-linux-gnu-g++, gives its target.

@@ -4,7 +4,6 @@
 #include "lib/core/Text.h"
 #include "tool/driver/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
@@ -64,7 +63,7 @@ readCommands(StringRef File) {
   return Database->getAllCompileCommands();
 }
 
-Expected<std::vector<CompileJob>> readDatabase(StringRef Path) {
+Expected<JobsByFile> readDatabase(StringRef Path) {
   std::string File = fs::is_regular_file(Path) || Path.ends_with(".json")
                          ? Path.str()
                          : absolutePath(Path, DatabaseName);
@@ -72,37 +71,40 @@ Expected<std::vector<CompileJob>> readDatabase(StringRef Path) {
   if (!Commands)
     return Commands.takeError();
   std::string Base = path::parent_path(canonicalPath(File)).str();
-  std::vector<CompileJob> Jobs;
-  StringSet<> Seen;
+  JobsByFile Jobs;
   for (const clang::tooling::CompileCommand &Command : *Commands) {
     CompileJob Job =
         readCommand(Command.CommandLine, absolutePath(Base, Command.Directory),
                     Command.Filename);
-    if (Job.Flags.Dialect != Language::Other &&
-        Seen.insert(canonicalPath(Job.File) + encode(Job.Flags)).second)
-      Jobs.push_back(std::move(Job));
+    if (Job.Flags.Dialect == Language::Other)
+      continue;
+    std::vector<CompileJob> &Known = Jobs[canonicalPath(Job.File)];
+    if (none_of(Known, [&](const CompileJob &Other) {
+          return encode(Other.Flags) == encode(Job.Flags);
+        }))
+      Known.push_back(std::move(Job));
   }
   return Jobs;
 }
 
-CompileJob borrowFlags(ArrayRef<CompileJob> Database, StringRef File) {
+CompileJob borrowFlags(const JobsByFile &Database, StringRef File) {
   Language Dialect =
       languageOf(File) == Language::Cuda ? Language::Cuda : Language::Cxx;
-  auto Likeness = [&](const CompileJob &Job) {
-    std::string Other = canonicalPath(Job.File);
+  auto Likeness = [&](const JobsByFile::value_type &Entry) {
+    StringRef Other = Entry.first;
+    const CompileFlags &Flags = Entry.second.front().Flags;
     auto Fork = std::mismatch(path::begin(File), path::end(File),
                               path::begin(Other), path::end(Other));
-    bool SeesIt = any_of(Job.Flags.IncludeDirectories, [&](StringRef Folder) {
+    bool SeesIt = any_of(Flags.IncludeDirectories, [&](StringRef Folder) {
       return isWithin(Folder, File);
     });
-    return std::tuple(Job.Flags.Dialect == Dialect,
-                      Fork.first - path::begin(File),
+    return std::tuple(Flags.Dialect == Dialect, Fork.first - path::begin(File),
                       path::stem(Other) == path::stem(File), SeesIt);
   };
-  CompileJob Job =
-      *max_element(Database, [&](const CompileJob &A, const CompileJob &B) {
-        return Likeness(A) < Likeness(B);
-      });
+  auto Likest = max_element(Database, [&](const auto &A, const auto &B) {
+    return Likeness(A) < Likeness(B);
+  });
+  CompileJob Job = Likest->second.front();
   Job.File = File;
   Job.Flags.Dialect = Dialect;
   return Job;

@@ -3,7 +3,6 @@
 #include "lib/core/Text.h"
 #include "tool/driver/Cuda.h"
 #include "tool/driver/Paths.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -15,11 +14,6 @@ namespace fs = llvm::sys::fs;
 namespace torch_tidy {
 
 static constexpr StringLiteral ApiFolder = "/torch/csrc/api/include";
-
-static std::string contentsOf(const Twine &File) {
-  auto Buffer = MemoryBuffer::getFile(File);
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
-}
 
 /// The Python installation that the virtual environment \p Prefix was made
 /// from, if it is one.

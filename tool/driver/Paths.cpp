@@ -1,5 +1,6 @@
 #include "tool/driver/Paths.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -30,6 +31,11 @@ std::vector<std::string> listDirectory(const Twine &Directory,
       Paths.push_back(Entry->path());
   sort(Paths);
   return Paths;
+}
+
+std::string contentsOf(const Twine &File) {
+  auto Buffer = MemoryBuffer::getFile(File);
+  return Buffer ? (*Buffer)->getBuffer().str() : "";
 }
 
 } // namespace torch_tidy

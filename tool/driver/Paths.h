@@ -18,6 +18,9 @@ bool isWithin(llvm::StringRef Directory, llvm::StringRef Path);
 std::vector<std::string> listDirectory(const llvm::Twine &Directory,
                                        llvm::StringRef Prefix = "");
 
+/// The text of \p File; empty if it cannot be read.
+std::string contentsOf(const llvm::Twine &File);
+
 } // namespace torch_tidy
 
 #endif

@@ -13,9 +13,6 @@ namespace fs = llvm::sys::fs;
 
 namespace torch_tidy {
 
-/// By canonical path.
-using JobsByFile = std::map<std::string, std::vector<CompileJob>>;
-
 ProjectRoot findProjectRoot(StringRef Directory) {
   for (StringRef Up = Directory; !Up.empty(); Up = path::parent_path(Up))
     if (fs::exists(Up + "/.git"))
@@ -111,7 +108,6 @@ static Expected<Selection> fromFlags(const SourceRequest &Request) {
 }
 
 static Expected<JobsByFile> select(const JobsByFile &Listed,
-                                   ArrayRef<CompileJob> Database,
                                    ArrayRef<std::string> Paths) {
   if (Paths.empty())
     return Listed;
@@ -131,7 +127,7 @@ static Expected<JobsByFile> select(const JobsByFile &Listed,
       return failure("no file to check: the compile database lists no C++ or "
                      "CUDA source in {0}",
                      Path);
-    CompileJob Job = borrowFlags(Database, Target);
+    CompileJob Job = borrowFlags(Listed, Target);
     // The database may be that of a build which has no use for libtorch.
     cantFail(addLibtorch(Job.Flags, ""));
     Selected[Target] = {std::move(Job)};
@@ -141,23 +137,23 @@ static Expected<JobsByFile> select(const JobsByFile &Listed,
 
 static Expected<Selection> fromDatabase(StringRef Location,
                                         const SourceRequest &Request) {
-  Expected<std::vector<CompileJob>> Database = readDatabase(Location);
-  if (!Database)
-    return Database.takeError();
-  if (Database->empty())
+  JobsByFile Listed;
+  if (Error Problem = readDatabase(Location).moveInto(Listed))
+    return Problem;
+  if (Listed.empty())
     return failure("no file to check: the compile database at {0} lists no C++ "
                    "or CUDA source",
                    Location);
-  JobsByFile Listed;
-  for (CompileJob &Job : *Database) {
-    if (Request.Flags)
-      addArguments(Job.Flags, *Request.Flags, canonicalPath("."));
-    if (!Request.Libtorch.empty())
-      if (Error Problem = addLibtorch(Job.Flags, Request.Libtorch))
-        return Problem;
-    Listed[canonicalPath(Job.File)].push_back(Job);
+  for (std::vector<CompileJob> &Jobs : make_second_range(Listed)) {
+    for (CompileJob &Job : Jobs) {
+      if (Request.Flags)
+        addArguments(Job.Flags, *Request.Flags, canonicalPath("."));
+      if (!Request.Libtorch.empty())
+        if (Error Problem = addLibtorch(Job.Flags, Request.Libtorch))
+          return Problem;
+    }
   }
-  Expected<JobsByFile> Selected = select(Listed, *Database, Request.Paths);
+  Expected<JobsByFile> Selected = select(Listed, Request.Paths);
   if (!Selected)
     return Selected.takeError();
 

@@ -194,6 +194,8 @@ HeaderManifest SharedHeaders::precompile(const ProjectRoot &Root,
           addSource(Recorder)))
     Built.Failure = toString(std::move(Problem));
   Built.Inputs = Recorder->inputs();
+  if (Built.Failure.empty() && !Output->IsComplete)
+    Built.Failure = "Clang did not precompile them";
   if (Built.Failure.empty()) {
     StringRef Bytes(Output->Data.data(), Output->Data.size());
     llvm::raw_fd_ostream File(Descriptor, /*shouldClose=*/false);
