@@ -2,12 +2,13 @@
 // RUN: rm -rf %t && %{python} %S/Inputs/zoo.py %t
 // RUN: torch-tidy model header %t/zoo.pt --class park::Zoo --output %t/zoo.h
 // RUN: torch-tidy model header %t/small.pt --class Small --output %t/small.h
-// RUN: clang++ %{plain-flags} -I%t -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
-// RUN:   -Werror %s -o %t/run %{link}
+// RUN: torch-tidy model header %S/Inputs/awkward.yaml --class Net > %t/net.h
+// DEFINE: %{strict} = -I%t -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+// RUN: c++ %{plain-flags} %{strict} -Werror %s -o %t/run %{link}
 // RUN: %t/run %t | FileCheck %s
 
-// A wrong name or type does not compile.
-// RUN: clang++ %{flags} -I%t -fsyntax-only -DWRONG -Xclang -verify \
+// Clang has no warning either, and a wrong name or type does not compile.
+// RUN: clang++ %{flags} %{strict} -fsyntax-only -DWRONG -Xclang -verify \
 // RUN:   -Xclang -verify-ignore-unexpected=note %s
 
 // The header depends only on the signature, and gives no findings itself.
@@ -18,6 +19,9 @@
 // RUN: torch-tidy check use.cpp -- %{flags}
 
 #define EXACT a macro of the program
+#include <termios.h> // It defines B0.
+
+#include "net.h"
 #include "small.h"
 #include "zoo.h"
 
