@@ -76,7 +76,8 @@ Error refuseLargeCode(const Contents &Files) {
     if (File->Size > MaxSourceBytes)
       return failure("{0} is larger than the limit of {1} MB for one source",
                      excerpt(Path), MaxSourceBytes >> 20);
-    if ((Total += File->Size) > MaxCodeBytes)
+    Total += File->Size;
+    if (Total > MaxCodeBytes)
       return failure("its code is larger than the limit of {0} MB",
                      MaxCodeBytes >> 20);
   }

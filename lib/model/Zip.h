@@ -5,8 +5,10 @@
 #include <memory>
 #include <vector>
 
+// NOLINTBEGIN(readability-identifier-naming)
 struct zip_error;
 struct zip_source;
+// NOLINTEND(readability-identifier-naming)
 
 namespace torch_tidy {
 

@@ -8,8 +8,8 @@
 // RUN: %t/run %t | FileCheck %s
 
 // Clang has no warning either, and a wrong name or type does not compile.
-// RUN: clang++ %{flags} %{strict} -fsyntax-only -DWRONG -Xclang -verify \
-// RUN:   -Xclang -verify-ignore-unexpected=note %s
+// DEFINE: %{verify} = -Xclang -verify -Xclang -verify-ignore-unexpected=note
+// RUN: clang++ %{flags} %{strict} %{verify} -fsyntax-only -DWRONG %s
 
 // The header depends only on the signature, and gives no findings itself.
 // RUN: mkdir %t/.git %t/yaml && cd %t

@@ -161,6 +161,7 @@ private:
     CppMethod Result{&M, "",
                      M.Returns.Is == Type::None ? "void" : spell(M.Returns)};
     std::vector<std::string> Wanted;
+    Wanted.reserve(M.Parameters.size());
     for (const MethodParameter &Each : M.Parameters)
       Wanted.push_back(Each.Name);
     std::vector<std::string> Claimed = CppScope(&Types).claimAll(Wanted);
