@@ -38,12 +38,20 @@ public:
 
   Keys keysOf(const Definition &Class, const Method &M);
 
+  /// Whether the whole model's allowance covers a search of \p Steps.
+  bool canAfford(size_t Steps) {
+    Spent += Steps;
+    return Spent <= MaxSteps;
+  }
+
   const Script &Code;
 
 private:
+  static constexpr size_t MaxSteps = 10'000'000;
   static constexpr unsigned MaxCallDepth = 32;
   std::map<const Method *, Keys> Known;
   unsigned Depth = 0;
+  size_t Spent = 0;
 };
 
 /// The search within one method. Each step says whether the proof still holds.
@@ -115,7 +123,8 @@ private:
     if (!Call.consume_front("("))
       return false;
     const Definition *Owner = classOf(takeToken(Call));
-    if (!Owner || !Call.consume_front(")."))
+    if (!Owner || !Call.consume_front(").") ||
+        !Outer.canAfford(Owner->Methods.size()))
       return false;
     const Method *Callee = Owner->findMethod(takeToken(Call));
     if (!Callee || !inside(Call, "(", ')'))
@@ -131,7 +140,8 @@ private:
   const Definition *classOf(StringRef Receiver) {
     if (Receiver == "self")
       return &Class;
-    if (isParameter(Receiver))
+    if (isParameter(Receiver) ||
+        !Outer.canAfford(Mentions[Receiver].size() + Class.Attributes.size()))
       return nullptr;
     const Attribute *Member = nullptr;
     for (Mention Each : Mentions[Receiver]) {

@@ -76,6 +76,6 @@ def compare(where: str, types: Dict[str, Any], name: str, module: Any) -> int:
 
 for path in sys.argv[1:]:
     signature = show(path)
-    root = torch.jit.load(path)._c
+    root = torch.jit.load(path, map_location="cpu")._c
     count = compare(path, signature["types"], signature["root"], root)
     print(f"{path}: {count} modules agree")
