@@ -1,8 +1,8 @@
 #include "lib/analysis/LibraryFiles.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
 namespace path = llvm::sys::path;
@@ -11,9 +11,9 @@ namespace torch_tidy {
 
 /// Whether \p Directory is the top of a library's headers. A name is not
 /// enough: projects have folders called "torch" too.
-static bool isLibraryRoot(StringRef Directory) {
+static bool isLibraryRoot(llvm::vfs::FileSystem &Disk, StringRef Directory) {
   auto Holds = [&](StringRef File) {
-    return llvm::sys::fs::exists(Directory + "/" + File);
+    return Disk.exists(Directory + "/" + File);
   };
   StringRef Name = path::filename(Directory);
   if (Name == "include") // A release of libtorch, with all that it bundles.
@@ -32,8 +32,9 @@ bool LibraryFiles::containsDirectory(StringRef Directory) {
     return false;
   if (auto Known = Directories.find(Directory); Known != Directories.end())
     return Known->second;
-  bool Result = isLibraryRoot(Directory) ||
-                containsDirectory(path::parent_path(Directory));
+  bool Result =
+      isLibraryRoot(SM.getFileManager().getVirtualFileSystem(), Directory) ||
+      containsDirectory(path::parent_path(Directory));
   return Directories[Directory] = Result;
 }
 

@@ -1,2 +1,3 @@
 torch_tidy_library(tt-core
-  SOURCES Codec.cpp Finding.cpp ProjectRoot.cpp Symbol.cpp Text.cpp)
+  SOURCES Codec.cpp Finding.cpp Function.cpp ProjectRoot.cpp Suppression.cpp
+          Symbol.cpp Text.cpp Value.cpp)

@@ -10,8 +10,10 @@
 // Headers that moved. They are large, so each user includes its own.
 #if LLVM_VERSION_MAJOR >= 22
 #define TORCH_TIDY_DRIVER_OPTIONS_H "clang/Options/Options.h"
+#define TORCH_TIDY_MODULE_REGISTRY_H "clang-tidy/ClangTidyModule.h"
 #else
 #define TORCH_TIDY_DRIVER_OPTIONS_H "clang/Driver/Options.h"
+#define TORCH_TIDY_MODULE_REGISTRY_H "clang-tidy/ClangTidyModuleRegistry.h"
 #endif
 
 namespace clang::driver {} // namespace clang::driver

@@ -21,6 +21,18 @@ std::optional<std::string> nearestName(StringRef Name,
   return Nearest;
 }
 
+bool namesEntity(StringRef Name, StringRef Qualified) {
+  if (Name.consume_front("::"))
+    return Name == Qualified;
+  return Qualified.consume_back(Name) &&
+         (Qualified.empty() || Qualified.ends_with("::"));
+}
+
+StringRef unqualified(StringRef Qualified) {
+  size_t Last = Qualified.rfind("::");
+  return Last == StringRef::npos ? Qualified : Qualified.substr(Last + 2);
+}
+
 std::string listInProse(ArrayRef<std::string> Items) {
   if (Items.size() < 2)
     return join(Items, "");

@@ -27,6 +27,12 @@ llvm::Error failure(const char *Format, const Ts &...Arguments) {
 std::optional<std::string> nearestName(llvm::StringRef Name,
                                        llvm::ArrayRef<std::string> Candidates);
 
+/// Whether \p Name, as a user wrote it, is \p Qualified or its last components.
+bool namesEntity(llvm::StringRef Name, llvm::StringRef Qualified);
+
+/// "Net" for "app::Net".
+llvm::StringRef unqualified(llvm::StringRef Qualified);
+
 /// "a", "a and b", "a, b and c".
 std::string listInProse(llvm::ArrayRef<std::string> Items);
 
