@@ -2,5 +2,6 @@ add_subdirectory(core)
 add_subdirectory(yaml)
 add_subdirectory(config)
 add_subdirectory(model)
-
+add_subdirectory(api)
 add_subdirectory(analysis)
+add_subdirectory(link)

@@ -1,0 +1,59 @@
+#ifndef TORCH_TIDY_LIB_LINK_MODELS_H
+#define TORCH_TIDY_LIB_LINK_MODELS_H
+
+#include "lib/config/Config.h"
+#include "lib/core/ProjectRoot.h"
+#include "lib/link/Project.h"
+#include "lib/model/Signature.h"
+
+namespace torch_tidy {
+
+struct BoundModel {
+  std::string File;  ///< As a summary would give it.
+  std::string Label; ///< The shortest name that tells it from the others.
+  Signature Contents;
+};
+
+/// A model, or a submodule of it, and the places that it is bound to.
+struct ModelPlace {
+  const ModelBinding *Declared;
+  const BoundModel *Model;
+  const Type *Holds;
+};
+
+/// The configured models, read, and which of them is bound where.
+class Models {
+public:
+  /// A model that cannot be read is left out, with a line in \p Problems.
+  Models(const Config &Options, const ProjectRoot &Root,
+         std::vector<std::string> &Problems);
+
+  const std::deque<BoundModel> &all() const { return Read; }
+  /// Those bound to the member, variable or function \p QualifiedName.
+  llvm::ArrayRef<const ModelPlace *> boundTo(Symbol QualifiedName) const;
+  llvm::ArrayRef<const ModelPlace *> boundToSource(Symbol File) const;
+
+  /// Adds a problem for each name or glob that matches nothing.
+  void reportUnmatched(llvm::ArrayRef<const Summary *> Summaries,
+                       std::vector<std::string> &Problems) const;
+
+  /// A type that lives as long as this does.
+  const Type *intern(const Type &T) const;
+  const Type *intern(Symbol Spelling) const;
+
+private:
+  llvm::Expected<const BoundModel *> read(const std::string &Path);
+  bool matchesSource(llvm::ArrayRef<std::string> Globs, Symbol File) const;
+
+  const Config &Options;
+  const ProjectRoot &Root;
+  std::deque<BoundModel> Read;
+  std::vector<ModelPlace> Places;
+  mutable llvm::DenseMap<Symbol, std::vector<const ModelPlace *>> ByName,
+      BySource;
+  mutable std::map<std::string, Type> Types;
+};
+
+} // namespace torch_tidy
+
+#endif
