@@ -1,8 +1,22 @@
 #include "checks/Catalogue.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace torch_tidy {
 
-llvm::ArrayRef<CheckInfo> allChecks() { return {}; }
+static llvm::StringRef pageOf(llvm::StringRef Check) {
+  return llvm::StringSwitch<llvm::StringRef>(Check)
+#include "Pages.inc"
+      .Default("");
+}
+
+llvm::ArrayRef<CheckInfo> allChecks() {
+  static const CheckInfo All[] = {
+#define CHECK(Name, Level, Function, Headline)                                 \
+  {Name, Severity::Level, Headline, pageOf(Name), checks::Function},
+#include "checks/Checks.def"
+  };
+  return All;
+}
 
 const CheckInfo *findCheck(llvm::StringRef Name) {
   for (const CheckInfo &Check : allChecks())

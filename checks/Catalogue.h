@@ -8,6 +8,11 @@ namespace torch_tidy {
 
 class CheckContext;
 
+namespace checks {
+#define CHECK(Name, Level, Function, Headline) void Function(CheckContext &);
+#include "checks/Checks.def"
+} // namespace checks
+
 struct CheckInfo {
   llvm::StringLiteral Name;
   Severity Level;               ///< The highest that it reports by default.

@@ -1,3 +1,4 @@
+add_subdirectory(plugin)
 add_subdirectory(driver)
 add_subdirectory(cli)
 add_subdirectory(fix)
