@@ -35,8 +35,8 @@ struct UnanalysedFile {
 
 struct Analysis {
   ProjectRoot Root;
-  Config Settings; ///< The outermost of the configurations.
-  std::vector<Summary> Summaries;
+  Config Settings;         ///< The outermost of the configurations.
+  std::vector<Unit> Units; ///< Those that parsed.
   Coverage Covered = Coverage::Partial;
   Outcome Result;
   std::vector<UnanalysedFile> Unanalysed;

@@ -118,8 +118,9 @@ static DenseSet<Symbol> dependentFiles(const Analysis &Run,
   auto IsChanged = [&](const ModelBinding &Model) {
     return Changed.contains(Run.Root.relative(Model.File));
   };
-  if (any_of(Run.Summaries, [&](const Summary &Unit) {
-        return any_of(Configs.of(Unit.MainFile.text()).Models, IsChanged);
+  if (any_of(Run.Units, [&](const Unit &Parsed) {
+        return any_of(Configs.of(Parsed.Contents.MainFile.text()).Models,
+                      IsChanged);
       })) {
     Outcome Without = decideEach(Run, Configs, [&](Config &Settings) {
       erase_if(Settings.Models, IsChanged);
@@ -136,23 +137,23 @@ Error keepChanged(Analysis &Run, const Configurations &Configs,
   if (!Changed)
     return Changed.takeError();
   DenseSet<Symbol> Dependent = dependentFiles(Run, Configs, *Changed);
-  size_t Total = Run.Summaries.size();
-  erase_if(Run.Summaries, [&](const Summary &Unit) {
-    const Config &Settings = Configs.of(Unit.MainFile.text());
-    return !Changed->reconfigures(Unit.MainFile.text()) &&
+  size_t Total = Run.Units.size();
+  erase_if(Run.Units, [&](const Unit &Parsed) {
+    const Config &Settings = Configs.of(Parsed.Contents.MainFile.text());
+    return !Changed->reconfigures(Parsed.Contents.MainFile.text()) &&
            (Settings.File.empty() ||
             !Changed->contains(Run.Root.relative(Settings.File))) &&
-           none_of(Unit.Files, [&](const SourceFile &File) {
+           none_of(Parsed.Files, [&](const FileVersion &File) {
              return Changed->contains(File.Path.text()) ||
                     Dependent.contains(File.Path);
            });
   });
-  if (Run.Summaries.size() == Total)
+  if (Run.Units.size() == Total)
     return Error::success();
 
   DenseSet<Symbol> Kept;
-  for (const Summary &Unit : Run.Summaries)
-    for (const SourceFile &File : Unit.Files)
+  for (const Unit &Parsed : Run.Units)
+    for (const SourceFile &File : Parsed.Contents.Files)
       Kept.insert(File.Path);
   keepFiles(Run.Result, [&](Symbol File) { return Kept.contains(File); });
   erase_if(Run.Unanalysed, [&](const UnanalysedFile &Item) {

@@ -14,18 +14,18 @@ using Owners = DenseMap<Symbol, const Config *>;
 /// A source obeys its own configuration. So does a header, if some source that
 /// includes it does too; otherwise it obeys the first of those, as it would
 /// inside clang-tidy.
-static Owners findOwners(ArrayRef<Summary> Summaries,
+static Owners findOwners(ArrayRef<const Summary *> Summaries,
                          const Configurations &Configs) {
   Owners Result;
-  for (const Summary &Unit : Summaries) {
-    const Config &Settings = Configs.of(Unit.MainFile.text());
-    for (const SourceFile &File : Unit.Files) {
+  for (const Summary *Unit : Summaries) {
+    const Config &Settings = Configs.of(Unit->MainFile.text());
+    for (const SourceFile &File : Unit->Files) {
       const Config *&Owner = Result[File.Path];
       if (!Owner ||
           (Owner != &Settings && Configs.isNearest(Settings, File.Path.text())))
         Owner = &Settings;
     }
-    Result[Unit.MainFile] = &Settings;
+    Result[Unit->MainFile] = &Settings;
   }
   return Result;
 }
@@ -86,8 +86,8 @@ static void addOutcome(Outcome &All, Outcome Part) {
 Outcome decideEach(const Analysis &Run, const Configurations &Configs,
                    function_ref<void(Config &)> Adjust) {
   SetVector<const Config *> InUse;
-  for (const Summary &Unit : Run.Summaries)
-    InUse.insert(&Configs.of(Unit.MainFile.text()));
+  for (const Unit &Parsed : Run.Units)
+    InUse.insert(&Configs.of(Parsed.Contents.MainFile.text()));
   auto Decide = [&](Config Settings) {
     if (Adjust)
       Adjust(Settings);
@@ -97,7 +97,7 @@ Outcome decideEach(const Analysis &Run, const Configurations &Configs,
     return Decide(*InUse.front());
 
   // Each configuration sees every summary, as calls cross their borders.
-  Owners Owner = findOwners(Run.Summaries, Configs);
+  Owners Owner = findOwners(Run.summaries(), Configs);
   Outcome All;
   for (const Config *Settings : InUse) {
     Outcome Part = Decide(*Settings);
@@ -111,8 +111,11 @@ Outcome decideEach(const Analysis &Run, const Configurations &Configs,
 }
 
 std::vector<const Summary *> Analysis::summaries() const {
-  auto Pointers = make_pointer_range(Summaries);
-  return {Pointers.begin(), Pointers.end()};
+  std::vector<const Summary *> Summaries;
+  Summaries.reserve(Units.size());
+  for (const Unit &Parsed : Units)
+    Summaries.push_back(&Parsed.Contents);
+  return Summaries;
 }
 
 std::vector<UnanalysedFile> findUnanalysed(ArrayRef<Unit> Units,
@@ -157,7 +160,7 @@ Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
         Settings.Directory.size() < Run.Settings.Directory.size())
       Run.Settings = Settings;
     if (Next.Failure.empty())
-      Run.Summaries.push_back(std::move(Next.Contents));
+      Run.Units.push_back(std::move(Next));
     else
       Run.Covered = Coverage::Partial;
   }

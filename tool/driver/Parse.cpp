@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -33,6 +34,23 @@ private:
   const SourceManager &SM;
   std::string &Directive;
 };
+
+std::vector<FileVersion> projectFiles(const SourceManager &SM,
+                                      const ProjectRoot &Root) {
+  LibraryFiles Libraries(SM);
+  llvm::MapVector<Symbol, uint64_t> Hashes;
+  for (unsigned I = 1; I != SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
+    if (Entry.isFile() && !Libraries.contains(Start))
+      Hashes[Symbol(Root.relative(SM.getFilename(Start)))] =
+          versionOf(SM.getBufferData(SM.getFileID(Start)), Root);
+  }
+  std::vector<FileVersion> Files;
+  for (auto [Path, Hash] : Hashes)
+    Files.push_back({Path, Hash});
+  return Files;
+}
 
 class Summariser : public LibrarySkipper {
 public:
@@ -66,6 +84,7 @@ public:
     if (hasFailed())
       return;
     Result.Contents = collect(AST, Request.Settings, Request.Root);
+    Result.Files = projectFiles(AST.getSourceManager(), Request.Root);
     if (SeesCode)
       Result.HiddenBy.clear();
   }
@@ -120,6 +139,13 @@ private:
 };
 
 } // namespace
+
+uint64_t versionOf(StringRef Text, const ProjectRoot &Root) {
+  // Only at the start of a string: the root may be as short as "/src".
+  SmallVector<StringRef> Pieces;
+  Text.split(Pieces, "\"" + Root.directory());
+  return llvm::xxh3_64bits(llvm::join(Pieces, "\""));
+}
 
 Unit failedUnit(const CompileJob &Job, const ProjectRoot &Root,
                 llvm::Error Reason) {

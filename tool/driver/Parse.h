@@ -8,10 +8,21 @@
 
 namespace torch_tidy {
 
+struct FileVersion {
+  Symbol Path;
+  uint64_t Hash = 0; ///< From versionOf.
+};
+
+/// A hash of \p Text that is the same in any checkout, even if it is a
+/// generated header which names the checkout's folder.
+uint64_t versionOf(llvm::StringRef Text, const ProjectRoot &Root);
+
 /// What came of one translation unit.
 struct Unit {
   /// If there is a failure, this holds only the main file.
   Summary Contents;
+  /// Every project file that it read; the summary has only those that it cites.
+  std::vector<FileVersion> Files;
   std::string Failure;
   /// The directive, such as "#ifdef USE_CUDA", that hid all of the file's code.
   std::string HiddenBy;

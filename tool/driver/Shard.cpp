@@ -1,7 +1,6 @@
 #include "tool/driver/Shard.h"
 #include "lib/core/Text.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -152,7 +151,7 @@ static ProjectRoot findCheckout(const Shard &First) {
 static Error checkSources(ArrayRef<Unit> Units, const ProjectRoot &Root) {
   DenseMap<Symbol, uint64_t> Hashes;
   for (const Unit &Parsed : Units) {
-    for (const SourceFile &File : Parsed.Contents.Files) {
+    for (const FileVersion &File : Parsed.Files) {
       auto [Known, IsNew] = Hashes.try_emplace(File.Path, File.Hash);
       if (Known->second != File.Hash)
         return failure("the shards saw different versions of {0}", File.Path);
@@ -160,7 +159,7 @@ static Error checkSources(ArrayRef<Unit> Units, const ProjectRoot &Root) {
         continue;
       // A generated header may exist only where the shard was made.
       auto Ours = MemoryBuffer::getFile(Root.absolute(File.Path.text()));
-      if (Ours ? xxh3_64bits((*Ours)->getBuffer()) != File.Hash
+      if (Ours ? versionOf((*Ours)->getBuffer(), Root) != File.Hash
                : File.Path == Parsed.Contents.MainFile &&
                      !sys::path::is_absolute(File.Path.text()))
         return failure(
