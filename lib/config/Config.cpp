@@ -15,10 +15,22 @@ static void rejectIf(Error Problem, const YamlValue &Value) {
     Value.reject(llvm::toString(std::move(Problem)));
 }
 
+/// Text from a web page can start with what only looks like a space or a quote,
+/// and would then match nothing.
+static std::string readTrimmed(const YamlValue &Value) {
+  std::string Text = StringRef(Value.text()).trim().str();
+  for (StringRef Mark : {"\u00A0", "\u2018", "\u201C"})
+    if (StringRef(Text).starts_with(Mark) || StringRef(Text).ends_with(Mark))
+      Value.reject(text("'{0}' has a curly quote or a no-break space; type a "
+                        "plain one",
+                        Text));
+  return Text;
+}
+
 /// A C++ name, without any leading "::".
 static std::string readName(const YamlValue &Value) {
-  std::string Text = Value.text();
-  StringRef Name = StringRef(Text).trim();
+  std::string Text = readTrimmed(Value);
+  StringRef Name = Text;
   Name.consume_front("::");
   if (Name.empty())
     Value.reject("a name cannot be empty");
@@ -28,7 +40,7 @@ static std::string readName(const YamlValue &Value) {
 }
 
 static std::string readPathGlob(const YamlValue &Value) {
-  std::string Glob = StringRef(Value.text()).trim().str();
+  std::string Glob = readTrimmed(Value);
   rejectIf(validatePathGlob(Glob), Value);
   if (StringRef(Glob).contains(", "))
     Value.reject(text("'{0}' is not one glob; write a list as [{0}]", Glob));

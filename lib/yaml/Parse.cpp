@@ -178,10 +178,17 @@ static bool hasRunawayBrackets(StringRef Text) {
 
 /// yaml-cpp's message, or a plainer one for a common slip.
 static std::string explain(const YAML::Exception &Problem, StringRef Text) {
+  if (Text.starts_with("<<<<<<<") || Text.contains("\n<<<<<<<"))
+    return "the file has an unresolved merge conflict";
+  // A key that lacks its space is noticed only on a later line.
+  if (Text.contains(":\u00A0"))
+    return "a ':' is followed by a no-break space; type a plain one";
   for (int Line = 0; Line < Problem.mark.line; ++Line)
     Text = Text.split('\n').second;
   if (Text.ltrim(' ').starts_with("\t"))
     return "this line is indented with a tab, and YAML needs spaces";
+  if (Text.starts_with("```"))
+    return "this line is a Markdown fence; remove it";
   if (Problem.msg == YAML::ErrorMsg::UNKNOWN_ANCHOR ||
       Problem.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND ||
       Problem.msg == YAML::ErrorMsg::CHAR_IN_ALIAS)

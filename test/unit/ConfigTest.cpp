@@ -110,6 +110,10 @@ TEST_F(Configuration, NamesEachMistake) {
            {"exclude: a\n---\nexclude: b", "a second document"},
            {"exclude: &a [*a]", "inside the value that it names"},
            {"just some words", "the file should hold keys and values"},
+           {"```yaml\nexclude: a\n```", ":1: this line is a Markdown fence"},
+           {"checks:\u00A0a\nexclude: a", "no-break space"},
+           {"exclude: [“a”]", "curly quote"},
+           {"gpu:\n<<<<<<< ours\nexclude: a\n=======", "merge conflict"},
            {",", "stray ','"},
            {StringRef("a\0b", 3), "not a text file"}})
     EXPECT_TRUE(holds(mistake(Text), Message));
