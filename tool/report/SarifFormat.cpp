@@ -53,7 +53,8 @@ public:
 
   Object run() {
     for (const CheckInfo &Check : allChecks())
-      addRule(Check.Name, Check.Headline, Check.Page, Check.Level);
+      addRule(Check.Name, Check.Headline,
+              Check.Page.empty() ? Check.Headline : Check.Page, Check.Level);
     Array Results;
     for (const ReportedFinding &Found : Run.Findings)
       Results.push_back(result(Found));

@@ -1,0 +1,3 @@
+models:
+  - file: speech.yaml
+    bind: Session::model_
