@@ -55,6 +55,8 @@ static std::string render(const Audit &Report) {
 
 /// An audit is no gate, so findings do not change its status.
 static Expected<ExitStatus> runAudit() {
+  if (Error Problem = validateOutput(Output))
+    return Problem;
   Expected<Analysis> Run = Input.analyse();
   if (!Run)
     return Run.takeError();

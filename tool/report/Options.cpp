@@ -3,6 +3,7 @@
 #include "tool/report/Baseline.h"
 #include "tool/report/Report.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -51,7 +52,17 @@ ReportOptions::ReportOptions(cl::SubCommand &Owner)
       Diff("diff", cl::desc("Print the fixes as a patch, and change no file"),
            cl::sub(Owner), cl::cat(category())) {}
 
+Error validateOutput(StringRef Path) {
+  if (is_contained({".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hh",
+                    ".hpp", ".hxx"},
+                   sys::path::extension(Path)))
+    return failure("--output would overwrite the source {0}", Path);
+  return Error::success();
+}
+
 Error ReportOptions::validate() const {
+  if (Error Problem = validateOutput(Output))
+    return Problem;
   if (UnsafeFixes && !ApplyFixes && !Diff)
     return failure("--unsafe-fixes needs --fix or --diff");
   if (Diff && Format != ReportFormat::Text)

@@ -58,8 +58,10 @@ private:
     bool WasEnabled = findCheck(Entry.Check)
                           ? selectsCheck(Settings.Checks, Entry.Check)
                           : Options.ReportUnusedSuppressions;
-    bool SawAll = Covered == Coverage::WholeProject && Run.Problems.empty();
-    return WasEnabled && (SawAll || Run.Files.wasAnalysed(Symbol(Entry.File)));
+    // A problem, such as an unreadable model, can hide a finding in any file.
+    return WasEnabled && Run.Problems.empty() &&
+           (Covered == Coverage::WholeProject ||
+            Run.Files.wasAnalysed(Symbol(Entry.File)));
   }
 
   /// Keeps the old entries that this run knows nothing about.

@@ -39,6 +39,9 @@ llvm::Expected<ExitStatus> report(const ReportOptions &Options, Outcome Result,
                                   const Config &Settings,
                                   const ProjectRoot &Root, Coverage Covered);
 
+/// Refuses a source's name, as when the value of --output was left out.
+llvm::Error validateOutput(llvm::StringRef Path);
+
 /// Prints each as an error, on standard error.
 void printProblems(llvm::ArrayRef<std::string> Problems);
 
