@@ -75,12 +75,11 @@ TEST_F(Configuration, ReadsFilesAsPeopleSaveThem) {
   std::string Utf16 = "\xFF\xFE";
   for (char C : StringRef("exclude:\r\n- a\r\n- b\r\n"))
     Utf16 += {C, '\0'};
-  for (const std::string &Text : Names{
-           "\xEF\xBB\xBF"
-           "exclude: [a, b]",
-           "exclude:\r\n  - a\r\n  - b\r\n", "exclude:\r  - a\r  - b\r",
-           "# caf\xE9\nexclude: [a, b] # \xFF\n", "---\nexclude: [a, b]\n...\n",
-           Utf16, "module-classes: &both [a, b]\nexclude: *both\n"})
+  for (const std::string &Text :
+       Names{"\uFEFFexclude: [a, b]", "exclude:\r\n  - a\r\n  - b\r\n",
+             "exclude:\r  - a\r  - b\r", "# caf\xE9\nexclude: [a, b] # \xFF\n",
+             "---\nexclude: [a, b]\n...\n", Utf16,
+             "module-classes: &both [a, b]\nexclude: *both\n"})
     EXPECT_EQ(cantFail(load(Text)).Exclude, (Names{"a", "b"})) << Text;
 }
 

@@ -136,7 +136,8 @@ private:
   }
 
   void write(const AccessGroup &Class) {
-    std::vector<std::string> Lines;
+    SmallVector<std::string> Lines;
+    Lines.reserve(Class.Declarations.size());
     for (const auto &Entry : Class.Declarations)
       Lines.push_back(printable(Entry.first));
     OS << "### " << className(Class) << "\n\n" << codeBlock(Lines);

@@ -76,11 +76,14 @@ static std::optional<size_t> messageSize(StringRef Bytes, StringRef &Body) {
 static const json::Value &at(const json::Value &Root,
                              ArrayRef<StringRef> Keys) {
   static const json::Value Null = nullptr;
-  if (Keys.empty())
-    return Root;
-  const json::Object *Fields = Root.getAsObject();
-  const json::Value *Next = Fields ? Fields->get(Keys.front()) : nullptr;
-  return Next ? at(*Next, Keys.drop_front()) : Null;
+  const json::Value *Found = &Root;
+  for (StringRef Key : Keys) {
+    const json::Object *Fields = Found->getAsObject();
+    Found = Fields ? Fields->get(Key) : nullptr;
+    if (!Found)
+      return Null;
+  }
+  return *Found;
 }
 
 static StringRef textAt(const json::Value &Root, ArrayRef<StringRef> Keys) {
