@@ -10,10 +10,13 @@ file(CONFIGURE OUTPUT Pages.inc CONTENT "@page_cases@" @ONLY)
 
 torch_tidy_library(tt-checks USES_CLANG
   SOURCES Catalogue.cpp Engine.cpp
-          CatchAllAccessor.cpp DynamicAttribute.cpp InvalidRegistration.cpp
-          ProvedFaults.cpp UnregisteredMember.cpp UntypedHook.cpp
-          support/CheckContext.cpp support/Declarations.cpp support/Hooks.cpp
+          CastBlindPattern.cpp CatchAllAccessor.cpp CommHookContract.cpp
+          DynamicAttribute.cpp InvalidRegistration.cpp ProvedFaults.cpp
+          StandInEscape.cpp UnguardedTensorSubclass.cpp UnregisteredMember.cpp
+          UntypedHook.cpp WrappedTypeTest.cpp
+          support/CheckContext.cpp support/Declarations.cpp
+          support/HolderTests.cpp support/HookResults.cpp support/Hooks.cpp
           support/Inventory.cpp support/MemberRoute.cpp support/NamedAccess.cpp
-          support/Suppressions.cpp
+          support/Provenance.cpp support/Suppressions.cpp
   DEPENDS tt-analysis tt-link)
 target_include_directories(tt-checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,6 @@
 #include "checks/Engine.h"
 #include "checks/support/CheckContext.h"
+#include "checks/support/HolderTests.h"
 #include "checks/support/Suppressions.h"
 #include "lib/analysis/Collector.h"
 #include "lib/core/Text.h"
@@ -9,7 +10,8 @@ namespace torch_tidy {
 Summary collect(clang::ASTContext &AST, const Config &Options,
                 const ProjectRoot &Root) {
   UnitContext TU(AST, Options, Root);
-  return summariseUnit(TU, [&](const clang::FunctionDecl &D) {});
+  return summariseUnit(
+      TU, [&](const clang::FunctionDecl &D) { findHolderTests(TU, D); });
 }
 
 static std::string problemAt(const Location &Where, llvm::StringRef Message) {

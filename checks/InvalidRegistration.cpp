@@ -19,7 +19,7 @@ static void checkName(CheckContext &Context, const Function &F,
   for (const Frame *Where : Context.Code.contexts(F)) {
     Candidates Names = Context.Values.evaluate(Made.Name, *Where);
     if (Names.empty() || !all_of(Names, IsInvalid) ||
-        (caughtAround(Made.At, *Where) & TorchError) ||
+        (Context.Proofs.caughtAround(Made.At, *Where) & TorchError) ||
         Context.Values.reach(Made.At, *Where).Holds != Chance::Possible)
       continue;
     Symbol Name = Names.front().Text;

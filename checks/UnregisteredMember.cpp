@@ -22,9 +22,8 @@ static uint8_t traitsOf(CheckContext &Context, const Candidate &Module,
     if (!Own)
       continue;
     for (const Function *Method : Context.Code.methodsOf(Id))
-      for (const Event &Moment : Method->Events)
-        if (Moment.Is == Event::TrainingTest)
-          Traits |= TrainingMode;
+      if (!Method->events(Event::TrainingTest).empty())
+        Traits |= TrainingMode;
     // With its constructor out of sight, its members show what it will hold.
     for (const DataMember &Member : Own->Members)
       if (Member.Is == DataMember::Holder && !Context.Code.seesAllOf(*Own))

@@ -17,6 +17,9 @@ struct HookSite {
 
 std::vector<HookSite> findHooks(CheckContext &Context);
 
+/// Checks what \p RunHook hands back to the Reducer. In HookResults.cpp.
+void checkHookResult(CheckContext &Context, const Function &RunHook);
+
 /// Whether what a typed call attaches is only a wrapper for a Python callable.
 bool isPythonCommHook(CheckContext &Context, In<Event> Attached);
 

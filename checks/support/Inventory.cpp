@@ -25,7 +25,8 @@ static InventoryAccess describe(CheckContext &Context,
     Entry.Reason = Found.Doubt.str();
 
   if (!Found.Name || !Found.HasTypedForm || !Found.Made.Boundary.empty() ||
-      Found.Made.IsProbe || Entry.Name == "forward")
+      Found.Made.IsProbe || Entry.Name == "forward" ||
+      Context.hasError(Found.F, Found.Made))
     return Entry;
   Entry.Declaration = Found.Declaration;
   if (Found.Is != NamedAccess::Registry)

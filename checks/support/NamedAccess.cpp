@@ -12,7 +12,7 @@ static StringRef doubtAbout(Verifier &Proofs, const Function &F,
                             const Access &Made) {
   const Verdict &Judged = Proofs.verdict(F, Made);
   if (!Judged.isVerified())
-    return Judged.Failures.empty() ? Judged.Doubt : "it fails";
+    return Judged.Failures.empty() ? Judged.Doubt : "it is proved to fail";
   for (const Access *Next : Proofs.dependents(F, Made))
     if (StringRef Doubt = doubtAbout(Proofs, F, *Next); !Doubt.empty())
       return Doubt;

@@ -31,6 +31,10 @@ static bool isDynamicAttr(const Expr *E) {
 
 Interpreter::Transfer Interpreter::bindingCall(const CallView &C,
                                                const CallRule &Rule) {
+  auto Kernel = [&](const Expr *E) {
+    const FunctionDecl *Fixed = E ? compileTimeFunction(*E) : nullptr;
+    return Fixed ? mention(*Fixed, E->getExprLoc()) : valueOf(E);
+  };
   switch (Rule.Means) {
   case Meaning::BindClass:
     for (const Expr *Option : C.Arguments)
@@ -44,6 +48,9 @@ Interpreter::Transfer Interpreter::bindingCall(const CallView &C,
     record(Event::BoundModule, C.nameLocation()).Detail =
         TU.moduleClassId(typeArgument(*C.Callee));
     return UnknownValue;
+  case Meaning::KeyedKernel:
+    return Values.make(Op::Append, Values.make(Op::List), Kernel(C.argument(1)),
+                       valueOf(C.argument(0)));
   case Meaning::BindMethod:
   case Meaning::BindFunction:
   case Meaning::BindOperator:
@@ -54,9 +61,10 @@ Interpreter::Transfer Interpreter::bindingCall(const CallView &C,
 
   Value Named = Values[valueOf(C.argument(0))];
   StringRef Name = Named.Is == Op::String ? Named.Text.text() : "";
+  Symbol Class;
   if (Rule.Means == Meaning::BindMethod) {
     QualType Bound = typeArgument(Api.pointee(C.Object->getType()));
-    Symbol Class = TU.idOf(Bound->getAsCXXRecordDecl());
+    Class = TU.idOf(Bound->getAsCXXRecordDecl());
     record(Event::BoundMethod, C.nameLocation(), UnknownValue, Name).Detail =
         Class;
     if ((Name == "__getattr__" || Name == "__getattribute__") &&
@@ -64,15 +72,19 @@ Interpreter::Transfer Interpreter::bindingCall(const CallView &C,
       record(Event::PythonGetattr, C.nameLocation(), UnknownValue, Name)
           .Detail = Class;
   }
-  // With a dispatch key before it, the function is a back end's kernel.
-  const Expr *Exported = C.argument(1);
-  if (!Exported)
+  ValueId Callee = Kernel(C.argument(1));
+  if (Rule.Means != Meaning::BindOperator) {
+    record(Event::Export, C.nameLocation(), Callee, Name).Detail = Class;
     return UnknownValue;
-  ValueId Callee = valueOf(Exported);
-  if (const FunctionDecl *Fixed = compileTimeFunction(*Exported))
-    Callee = mention(*Fixed, Exported->getExprLoc());
-  record(Event::Export, C.nameLocation(), Callee, Name.split('(').first.trim())
-      .Detail = Symbol(Rule.Means == Meaning::BindOperator ? "operator" : "");
+  }
+  ValueId Key = Values.make(Op::Empty);
+  if (Value Keyed = Values[Callee]; Keyed.Is == Op::Append)
+    std::tie(Callee, Key) = std::pair(Keyed.B, Keyed.C);
+  else if (C.argument(2) && C.argument(1)->getType()->isEnumeralType())
+    Key = std::exchange(Callee, Kernel(C.argument(2)));
+  record(Event::Operator, C.nameLocation(), Callee,
+         Name.split('(').first.trim())
+      .Argument = Key;
   return UnknownValue;
 }
 

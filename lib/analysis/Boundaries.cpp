@@ -19,7 +19,7 @@ void Interpreter::markProbes() {
     bool IsChecked =
         Tested.contains(Made.Result) || !Dereferenced.contains(Made.Result);
     if (Is == Op::Downcast)
-      Made.IsProbe = !Dereferenced.contains(Made.Result);
+      Made.IsProbe = IsChecked;
     else if (Is == Op::Lookup || Is == Op::FindMethod)
       Made.IsProbe &= IsChecked;
   }

@@ -13,6 +13,8 @@ ValueId Interpreter::call(const CallView &C) {
     record(Event::GpuEvidence, C.nameLocation(),
            Values.make(Op::GpuDevice, TrueValue), "a kernel is launched");
   if (!C.Callee) {
+    record(Event::IndirectCall, C.nameLocation(),
+           valueOf(cast<CallExpr>(C.E).getCallee()));
     forgetShared();
     return opaqueCall(C);
   }
@@ -53,7 +55,8 @@ Interpreter::Transfer Interpreter::libraryCall(const CallView &C,
   case Meaning::Identity:
     if (C.name() == "move" && C.Arguments.size() != 1)
       return std::nullopt; // The algorithm, not the cast.
-    if (C.name() == "ref" &&
+    if ((C.name() == "ref" ||
+         (C.name() == "move" && !isa<MemberExpr>(bare(C.operand(0))))) &&
         Api.kindOf(C.operand(0)->getType()) == TypeKind::Collection)
       assign(placeOf(C.operand(0)), UnknownValue, C.E.getExprLoc());
     return valueOf(C.operand(0));
@@ -69,7 +72,8 @@ Interpreter::Transfer Interpreter::libraryCall(const CallView &C,
   }
   for (auto Family : {&Interpreter::scriptCall, &Interpreter::moduleCall,
                       &Interpreter::pythonCall, &Interpreter::bindingCall,
-                      &Interpreter::deviceCall, &Interpreter::hookCall})
+                      &Interpreter::deviceCall, &Interpreter::hookCall,
+                      &Interpreter::graphCall})
     if (Transfer Known = (this->*Family)(C, Rule))
       return Known;
   return std::nullopt;
@@ -140,8 +144,10 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
       !(C.Callee && (StringRef(plainName(*C.Callee)).starts_with("std::") ||
                      isa<CXXConversionDecl>(C.Callee))))
     noteWork(C.E);
-  if (C.Object && Api.kindOf(bare(C.Object)->getType()) == TypeKind::Function)
+  if (C.Object && Api.kindOf(bare(C.Object)->getType()) == TypeKind::Function) {
+    record(Event::IndirectCall, C.nameLocation(), valueOf(C.Object));
     forgetShared();
+  }
 
   ValueId Inputs = UnknownValue;
   SmallVector<ValueId> Tensors;
@@ -167,8 +173,12 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
       assign(placeOf(Argument), UnknownValue, Argument->getExprLoc());
   }
 
+  if (C.Object && C.name() == "swap")
+    assign(placeOf(C.Object), UnknownValue, C.E.getExprLoc());
+
   if (Converts)
-    return Values.fresh({Op::Reshaped, valueOf(C.Object)});
+    return Values.fresh({Op::Reshaped, valueOf(C.Object), UnknownValue,
+                         UnknownValue, Symbol(), C.name() == "cpu"});
   Tensors.resize(std::max<size_t>(Tensors.size(), 2), UnknownValue);
   if (Api.kindOf(C.E.getType()) != TypeKind::Tensor) {
     // A tuple of results is as much theirs as a tuple of numbers would be.

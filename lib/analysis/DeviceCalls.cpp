@@ -140,9 +140,12 @@ Interpreter::Transfer Interpreter::deviceCall(const CallView &C,
     [[fallthrough]];
   }
   case Meaning::IsSubclass:
-    return Values.make(Op::IsSubclass, TensorBehind(C.operand(0)));
-  case Meaning::IsPlainTensor:
-    return Values.negate(Values.make(Op::IsSubclass, valueOf(C.operand(0))));
+  case Meaning::IsPlainTensor: {
+    ValueId Tensor = TensorBehind(C.operand(0));
+    record(Event::SubclassTest, C.nameLocation(), Tensor);
+    ValueId Is = Values.make(Op::IsSubclass, Tensor);
+    return Rule.Means == Meaning::IsPlainTensor ? Values.negate(Is) : Is;
+  }
   default:
     return std::nullopt;
   }

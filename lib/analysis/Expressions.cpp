@@ -53,11 +53,10 @@ ValueId Interpreter::test(ValueId Item) {
 }
 
 ValueId Interpreter::dereference(ValueId Pointer) {
-  // Where a cast is dereferenced decides which guards protect it.
-  if (Access *Cast = accessOf(Pointer); Cast &&
-                                        Dereferenced.insert(Pointer).second &&
-                                        Values[Pointer].Is == Op::Downcast)
-    Cast->At.Guard = Here.Guard;
+  // A cast fails only where it is dereferenced, under the guards there.
+  if (Dereferenced.insert(Pointer).second &&
+      Values[Pointer].Is == Op::Downcast && accessOf(Pointer))
+    accessOf(Pointer)->At.Guard = Here.Guard;
   return Pointer;
 }
 
@@ -136,6 +135,8 @@ ValueId Interpreter::evaluateName(const DeclRefExpr &E) {
   }
   if (Transfer Device = deviceConstant(E))
     return *Device;
+  if (Transfer Operator = graphOperator(E))
+    return *Operator;
   Expr::EvalResult Constant;
   if (E.getType()->isIntegralOrEnumerationType() &&
       (isa<EnumConstantDecl>(Named) || E.getType().isConstQualified()) &&
@@ -223,7 +224,10 @@ ValueId Interpreter::compare(const Expr &E, const Expr *Left,
     ValueId Own = valueOf(Left), Other = valueOf(Right);
     if (Values[Other].Is == Op::Empty)
       return Values.negate(test(Own));
-    if (Values[Own].Is == Op::TypeOf)
+    if (Values[Own].Is == Op::GraphStep && Values[Other].Is == Op::String)
+      record(Event::KindTest, CallView(*asWritten(Left)).nameLocation(),
+             Values[Own].A, Values[Other].Text.text());
+    if (Values[Own].Is == Op::TypeOf && Values[Own].Text.empty())
       return pythonTypeTest(CallView(E), Values[Own].A, Other, {});
     // PyObject_IsInstance and its kin answer with a number.
     if (Values[Own].Is == Op::IsInstance && Values[Other].Is == Op::Integer &&

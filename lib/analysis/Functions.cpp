@@ -83,6 +83,8 @@ std::optional<Function> summariseFunction(UnitContext &TU,
   const FunctionDecl *Pattern = D.getTemplateInstantiationPattern();
   Header.Where = TU.Sources.locate((Pattern ? Pattern : &D)->getLocation());
   Header.Declared = TU.Sources.locate(D.getCanonicalDecl()->getLocation());
+  Header.ReturnsClass =
+      TU.idOf(TU.Api.pointee(D.getReturnType())->getAsCXXRecordDecl());
   Header.ReturnsScriptModule =
       TU.Api.kindOf(TU.Api.pointee(D.getReturnType())) ==
       TypeKind::ScriptModule;

@@ -63,12 +63,21 @@ Interpreter::Transfer Interpreter::hookCall(const CallView &C,
     record(Event::FutureDone, Loc, valueOf(C.Object), C.name()).Argument = Item;
     break;
   }
+  case Meaning::ChainFuture: {
+    ValueId Next = Values.fresh({Op::Object});
+    record(Event::FutureDone, Loc, Next, C.name()).Argument =
+        valueOf(C.argument(0));
+    return Next;
+  }
   case Meaning::Allreduce:
     record(Event::Allreduce, Loc,
            isPlainSum(Subject, C) ? TrueValue : UnknownValue, C.name());
     break;
   case Meaning::Scale:
-    record(Event::Scaling, Loc);
+    // No constant is the world size.
+    if (const Expr *Factor = C.operand(1);
+        Factor && !asWritten(Factor)->isEvaluatable(TU.AST))
+      record(Event::Scaling, Loc);
     break;
   default:
     break;

@@ -37,9 +37,7 @@ std::optional<Function> Interpreter::run() {
   if (LearnedSomething)
     return std::nullopt;
 
-  Result.Returns = FalseValue;
-  for (const Arrival &Exit : Exits)
-    Result.Returns = Values.oneOf(Result.Returns, Exit.Guard);
+  Result.Returns = guardOf(Exits);
   for (const Store &Return : Result.Results) {
     ValueId Item = Values.when(Return.At.Guard, Return.Item);
     Result.Result = &Return == &Result.Results.front()
@@ -60,6 +58,13 @@ std::optional<Function> Interpreter::run() {
   markBoundaries();
   Values.moveInto(Result);
   return std::move(Result);
+}
+
+ValueId Interpreter::guardOf(ArrayRef<Arrival> Paths) {
+  SmallVector<ValueId> Conditions;
+  for (const Arrival &Path : Paths)
+    Conditions.push_back(Path.Guard);
+  return Values.anyPath(std::move(Conditions));
 }
 
 Interpreter::State Interpreter::join(ArrayRef<Arrival> Paths) {
@@ -91,12 +96,7 @@ Interpreter::State Interpreter::join(ArrayRef<Arrival> Paths) {
 
 void Interpreter::enter(unsigned Index) {
   const FlowGraph::Node &Node = Graph.nodes()[Index];
-  ValueId Guard = FalseValue;
-  if (Node.Twin)
-    Guard = Guards[*Node.Twin];
-  else
-    for (const Arrival &Path : Arrivals[Index])
-      Guard = Values.oneOf(Guard, Path.Guard);
+  ValueId Guard = Node.Twin ? Guards[*Node.Twin] : guardOf(Arrivals[Index]);
   Guards[Index] = Guard;
   Here = {{}, Guard, Index, 0, NoException, Node.InLoop};
   if (!Graph.isExit(Node))
@@ -203,6 +203,9 @@ ValueId Interpreter::edgeCondition(const FlowGraph::Node &From,
   ValueId Condition = test(valueIfRun(Written));
   if (Condition == UnknownValue)
     Condition = Evaluated[Written->IgnoreParens()] = Values.fresh();
+  // A bare And would be taken for part of the path's own chain of them.
+  if (Values[Condition].Is == Op::And)
+    Condition = Values.negate(Values.negate(Condition));
   if (*Block.succ_begin() != To.Block)
     Condition = Values.negate(Condition);
   bool OtherFails = llvm::any_of(From.Successors, [&](unsigned Other) {

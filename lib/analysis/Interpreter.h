@@ -55,6 +55,7 @@ private:
   // Interpreter.cpp: paths.
   void enter(unsigned Index);
   void leave(unsigned Index);
+  ValueId guardOf(llvm::ArrayRef<Arrival> Paths);
   State join(llvm::ArrayRef<Arrival> Paths);
   void closeLoop(unsigned Header);
   ValueId edgeCondition(const FlowGraph::Node &From, const FlowGraph::Node &To);
@@ -68,7 +69,7 @@ private:
   // Places.cpp: variables and members.
   Place placeOf(const Expr *E);
   bool isShared(const clang::ValueDecl &Variable) const;
-  ValueId sharedValue(const clang::ValueDecl &Variable);
+  ValueId sharedValue(const Place &From);
   ValueId read(const Place &From);
   void assign(const Place &To, ValueId Item, clang::SourceLocation Loc,
               bool IsInitializer = false);
@@ -149,6 +150,10 @@ private:
   void hookConstruction(const CallView &C, const CallRule &Rule, ValueId Built);
   void noteProjectHook(const CallView &C, const clang::FunctionDecl &Callee);
 
+  // GraphCalls.cpp.
+  Transfer graphOperator(const clang::DeclRefExpr &E);
+  Transfer graphCall(const CallView &C, const CallRule &Rule);
+
   // Rewrites.cpp and Boundaries.cpp: what suggestions and fixes need.
   std::optional<Rewrite> rewriteLookup(const CallView &C, ValueId Dictionary);
   std::optional<Rewrite> rewriteConversion(const CallView &C);
@@ -173,6 +178,8 @@ private:
   llvm::MapVector<const clang::ValueDecl *, bool> Slots;
   std::set<unsigned> SharedSlots; ///< Those that Variables may hold.
   llvm::DenseMap<const clang::ValueDecl *, Place> References;
+  /// References to an element, whose container changes when they do.
+  llvm::DenseMap<const clang::ValueDecl *, Place> Elements;
   std::vector<llvm::SmallVector<Arrival, 2>> Arrivals;
   std::map<unsigned, State> LoopEntries;
   std::vector<ValueId> Guards;

@@ -60,8 +60,9 @@ Place Interpreter::placeOf(const Expr *E) {
   return {};
 }
 
-ValueId Interpreter::sharedValue(const ValueDecl &Variable) {
-  int64_t Flags = 0;
+ValueId Interpreter::sharedValue(const Place &From) {
+  const ValueDecl &Variable = *From.Variable;
+  int64_t Flags = From.InOtherObject ? OfOtherObject : 0;
   auto IsScriptModule = [&](const ValueDecl *D) {
     return Api.kindOf(Api.innermost(D->getType())) == TypeKind::ScriptModule;
   };
@@ -84,7 +85,7 @@ ValueId Interpreter::read(const Place &From) {
   const ValueId *Known =
       From.InOtherObject ? nullptr : Variables.lookup(slotOf(*Variable));
   ValueId Item = Known                 ? *Known
-                 : isShared(*Variable) ? sharedValue(*Variable)
+                 : isShared(*Variable) ? sharedValue(From)
                                        : UnknownValue;
   if (Api.kindOf(Api.innermost(Variable->getType())) == TypeKind::ScriptModule)
     Item = Values.make(Op::Named, Symbol(plainName(*Variable)), Item);
@@ -96,6 +97,8 @@ void Interpreter::assign(const Place &To, ValueId Item, SourceLocation Loc,
   const ValueDecl *Variable = To.Variable;
   if (!Variable)
     return;
+  if (!IsInitializer)
+    assign(Elements.lookup(Variable), Item, Loc);
   if (To.Key) {
     // Without a key, the item is somewhere in a list whose order is lost.
     ValueId Whole = read({Variable, To.InOtherObject});
@@ -143,6 +146,14 @@ void Interpreter::forgetShared() {
       Variables = States.remove(Variables, Slot);
 }
 
+/// As opposed to a handle, for which an alias is as good as a copy.
+static bool isPlainValue(Library &Api, QualType T) {
+  return T.getNonReferenceType()->isScalarType() ||
+         llvm::is_contained(
+             {TypeKind::Collection, TypeKind::String, TypeKind::IValue},
+             Api.kindOf(T));
+}
+
 ValueId Interpreter::takeAddress(const UnaryOperator &E) {
   const Expr *Operand = E.getSubExpr();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Operand);
@@ -151,18 +162,14 @@ ValueId Interpreter::takeAddress(const UnaryOperator &E) {
       assign({Name->getDecl(), true}, UnknownValue, E.getExprLoc());
     return UnknownValue;
   }
-  // A pointer to a handle is as good as a copy of it.
-  TypeKind Is = Api.kindOf(Operand->getType());
-  bool IsPlainValue = Operand->getType()->isScalarType() ||
-                      Is == TypeKind::Collection || Is == TypeKind::String ||
-                      Is == TypeKind::IValue;
+
   // A project's function shows what it does with an argument.
   const auto *Call = dyn_cast_or_null<CallExpr>(userOf(Parents, E));
   bool IsLent = Call && Call->getDirectCallee() &&
                 TU.isProject(*Call->getDirectCallee()) &&
                 !isa<MemberExpr>(bare(Operand));
   Place Target = placeOf(Operand);
-  if (!IsPlainValue || IsLent || !Target.Variable ||
+  if (!isPlainValue(Api, Operand->getType()) || IsLent || !Target.Variable ||
       Operand->getType().isConstQualified())
     return valueOf(Operand);
   assign(Target, UnknownValue, E.getExprLoc());
@@ -176,21 +183,24 @@ void Interpreter::declare(const VarDecl &Declared) {
   ValueId Item = Init ? valueOf(Init) : UnknownValue;
   const auto *Loop = dyn_cast_or_null<CXXForRangeStmt>(
       Current ? Parents.getParent(Current) : nullptr);
+  bool IsReference = Variable.getType()->isReferenceType();
   if (Loop && Loop->getLoopVariable() == &Declared) {
     Item = Values.make(Op::Element, valueOf(Loop->getRangeInit()));
-  } else if (Init && Variable.getType()->isReferenceType() &&
-             !TU.Captured.contains(&Variable) &&
-             Api.kindOf(Variable.getType()) != TypeKind::ScriptModule) {
+    Place Range = placeOf(Loop->getRangeInit());
+    Range.Key = UnknownValue;
+    if (IsReference)
+      Elements[&Variable] = Range;
+  } else if (Init && IsReference &&
+             !isa<MaterializeTemporaryExpr>(Init->IgnoreImpCasts())) {
     // An element keeps the value that it was read with.
-    if (Place Target = placeOf(Init);
-        Target.Variable && Init->isLValue() &&
-        !isa<MaterializeTemporaryExpr>(Init->IgnoreImpCasts())) {
-      if (!Target.Key)
-        References[&Variable] = Target;
-      else if (!Variable.getType().getNonReferenceType().isConstQualified() &&
-               Api.kindOf(Variable.getType()) == TypeKind::IValue)
-        assign(Target, UnknownValue, Variable.getLocation());
-    }
+    if (Place Target = placeOf(Init); Target.Key)
+      Elements[&Variable] = Target;
+    else if (Target.Variable && !TU.Captured.contains(&Variable))
+      References[&Variable] = Target;
+    else if (Target.Variable &&
+             !Variable.getType().getNonReferenceType().isConstQualified() &&
+             isPlainValue(Api, Variable.getType()))
+      LearnedSomething |= Assumed.Escaped.insert(Target.Variable).second;
   }
   assign({&Variable}, Item, Variable.getLocation(), /*IsInitializer=*/true);
 

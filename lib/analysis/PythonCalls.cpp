@@ -72,6 +72,14 @@ Interpreter::Transfer Interpreter::pythonCall(const CallView &C,
                                         : TU.idOf(Class->getAsCXXRecordDecl()));
     }
     return Values.make(Op::TypeOf, Operand(0));
+  case Meaning::PythonTuple: {
+    // It matters only as the choice of types that isinstance accepts.
+    Transfer Any;
+    for (const Expr *Item : C.Arguments)
+      if (Api.kindOf(Api.pointee(Item->getType())) == TypeKind::Python)
+        Any = Any ? Values.either(*Any, valueOf(Item)) : valueOf(Item);
+    return Any;
+  }
   case Meaning::SameObject: {
     ValueId Same = compare(C.E, C.operand(0), C.operand(1));
     return C.name() == "not_equal" ? Values.negate(Same) : Same;

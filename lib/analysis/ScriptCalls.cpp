@@ -132,10 +132,23 @@ Interpreter::Transfer Interpreter::scriptCall(const CallView &C,
   case Meaning::Is:
     return Values.make(Op::Is, Symbol(Rule.Detail), Operand(0));
   case Meaning::MakeTuple: {
-    std::vector<std::string> Types;
+    SmallVector<ValueId> Items;
     for (const Expr *Item : C.Arguments)
-      Types.push_back(Api.scriptType(asWritten(Item)->getType()));
-    if (llvm::is_contained(Types, ""))
+      Items.push_back(boxed(Item));
+    if (C.Arguments.size() == 1 &&
+        Api.kindOf(C.argument(0)->getType()) == TypeKind::Collection) {
+      Items.clear();
+      ValueId List = Operand(0);
+      for (; Values[List].Is == Op::Append; List = Values[List].A)
+        Items.insert(Items.begin(), Values[List].B);
+      if (Values[List].Is != Op::List)
+        return UnknownValue;
+    }
+    SmallVector<StringRef> Types;
+    for (ValueId Item : Items)
+      Types.push_back(Values[Item].Is == Op::Boxed ? Values[Item].Text.text()
+                                                   : "Unknown");
+    if (Types.empty())
       return UnknownValue;
     return Values.make(Op::Boxed,
                        Symbol(text("Tuple[{0}]", llvm::join(Types, ", "))));
@@ -146,8 +159,8 @@ Interpreter::Transfer Interpreter::scriptCall(const CallView &C,
     return Values.make(Op::Contains, Operand(0), Operand(1));
   case Meaning::Size:
     return Values.make(Op::Size, Operand(0));
-  case Meaning::ChangeAggregate:
-    assign(placeOf(C.Object), UnknownValue, C.E.getExprLoc());
+  case Meaning::AddKey:
+    record(Event::KeyAdded, C.nameLocation(), Operand(0));
     return UnknownValue;
   default:
     return std::nullopt;

@@ -41,6 +41,59 @@ ValueId ValueTable::oneOf(ValueId A, ValueId B) {
   return B == FalseValue || A == TrueValue ? A : make(Op::Or, A, B);
 }
 
+// A path's condition is a chain of Ands, each of a prefix and one more test.
+ValueId ValueTable::commonPrefix(ValueId A, ValueId B) const {
+  while (A != B) {
+    ValueId &Longer = A > B ? A : B;
+    if (Values[Longer].Is != Op::And)
+      return TrueValue;
+    Longer = Values[Longer].A;
+  }
+  return A;
+}
+
+/// Keeps the fork in the result, so that a test whose two outcomes both lead
+/// here is seen not to matter.
+ValueId ValueTable::joinPaths(ValueId A, ValueId B) {
+  ValueId Prefix = commonPrefix(A, B);
+  if (Prefix == A || Prefix == B)
+    return Prefix;
+  auto Split = [&](ValueId Path) {
+    ValueId Rest = TrueValue;
+    for (; Values[Path].Is == Op::And && Values[Path].A != Prefix;
+         Path = Values[Path].A)
+      Rest = both(Values[Path].B, Rest);
+    return std::pair(Values[Path].Is == Op::And ? Values[Path].B : Path, Rest);
+  };
+  auto [TestA, RestA] = Split(A);
+  auto [TestB, RestB] = Split(B);
+  auto Denies = [&](ValueId X, ValueId Y) {
+    return Values[X].Is == Op::Not && Values[X].A == Y;
+  };
+  if (!Denies(TestA, TestB) && !Denies(TestB, TestA))
+    return both(Prefix, oneOf(both(TestA, RestA), both(TestB, RestB)));
+  return both(Prefix,
+              RestA == RestB ? RestA : make(Op::Branch, TestA, RestA, RestB));
+}
+
+ValueId ValueTable::anyPath(llvm::SmallVector<ValueId> Guards) {
+  // The search for the two that forked last is quadratic.
+  constexpr size_t MostCompared = 12;
+  llvm::erase(Guards, FalseValue);
+  while (Guards.size() > 1) {
+    size_t First = Guards.size() - std::min(Guards.size(), MostCompared);
+    size_t Left = First, Right = First + 1;
+    for (size_t I = First; I < Guards.size(); ++I)
+      for (size_t J = I + 1; J < Guards.size(); ++J)
+        if (commonPrefix(Guards[I], Guards[J]) >
+            commonPrefix(Guards[Left], Guards[Right]))
+          std::tie(Left, Right) = std::pair(I, J);
+    Guards[Left] = joinPaths(Guards[Left], Guards[Right]);
+    Guards.erase(Guards.begin() + Right);
+  }
+  return Guards.empty() ? FalseValue : Guards.front();
+}
+
 ValueId ValueTable::either(ValueId A, ValueId B) {
   return A == B ? A : make(Op::Either, A, B);
 }

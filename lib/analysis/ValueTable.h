@@ -36,6 +36,8 @@ public:
   ValueId negate(ValueId A);
   ValueId both(ValueId A, ValueId B);
   ValueId oneOf(ValueId A, ValueId B);
+  /// Whether one of the paths with these conditions is taken.
+  ValueId anyPath(llvm::SmallVector<ValueId> Guards);
   ValueId either(ValueId A, ValueId B);
   ValueId when(ValueId Condition, ValueId A);
   ValueId derived(ValueId A, ValueId B = UnknownValue);
@@ -45,6 +47,9 @@ public:
   void moveInto(Function &F);
 
 private:
+  ValueId commonPrefix(ValueId A, ValueId B) const;
+  ValueId joinPaths(ValueId A, ValueId B);
+
   std::vector<Value> Values;
   llvm::DenseMap<
       std::tuple<uint8_t, ValueId, ValueId, ValueId, Symbol, int64_t>, ValueId>

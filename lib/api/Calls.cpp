@@ -54,7 +54,9 @@ constexpr Row Rows[] = {
   {Script, "forward operator()", M::Forward},
   {"torch::jit::Method torch::jit::mobile::Method torch::IMethod", "operator()", M::CallMethod},
   {Script, "register_attribute register_buffer register_parameter register_module", M::AddScriptName},
+  {"c10::ClassType", "addAttribute addOrCheckAttribute addParameter addBuffer addConstant", M::AddScriptName},
   {Script, "define clone_method", M::AddScriptNames},
+  {"c10::ClassType", "addMethod", M::AddScriptNames},
 
   {IValue, "toTensor", M::Convert, "Tensor"},
   {IValue, "toInt toScalarType toLayout toMemoryFormat", M::Convert, "int"},
@@ -102,7 +104,7 @@ constexpr Row Rows[] = {
   {"c10::ivalue::TupleElements c10::List c10::Dict", "at get extract operator[]", M::Element},
   {"c10::Dict", "contains", M::Contains},
   {"c10::ivalue::Tuple c10::ivalue::TupleElements c10::List", "size", M::Size},
-  {"c10::Dict c10::ivalue::Tuple", "insert insert_or_assign setElements", M::ChangeAggregate},
+  {"c10::Dict", "insert insert_or_assign", M::AddKey},
 
   {Module, "register_parameter", M::Register, "parameter"},
   {Module, "register_buffer", M::Register, "buffer"},
@@ -145,6 +147,8 @@ constexpr Row Rows[] = {
   {PythonObject, "get_type type", M::TypeOf},
   {"::", "Py_TYPE PyObject_Type", M::TypeOf},
   {PythonObject, "is equal not_equal", M::SameObject},
+  {Bindings, "make_tuple", M::PythonTuple},
+  {"::", "PyTuple_Pack", M::PythonTuple},
   {Bindings, "cpp_function", M::PythonFunction},
   {"::", "PyCFunction_NewEx PyCMethod_New", M::PythonFunction},
   {Bindings, "class_", M::BindClass},
@@ -152,6 +156,7 @@ constexpr Row Rows[] = {
   {"pybind11::module_ nanobind::module_", "def", M::BindFunction},
   {"torch::python", "bind_module", M::BindModule},
   {"torch::Library", "def impl", M::BindOperator},
+  {"torch", "dispatch", M::KeyedKernel},
   {"torch", "wrap_pybind_function wrap_pybind_function_no_gil", M::Identity},
 
   {Tensor, "cuda hip", M::GpuEvidence, "a tensor moves to a GPU"},
@@ -179,6 +184,7 @@ constexpr Row Rows[] = {
   {"at::Tensor torch::autograd", "backward", M::Backward},
   {"c10::ivalue", "Future", M::Future},
   {"c10::ivalue::Future", "markCompleted setError setErrorIfNeeded", M::CompleteFuture},
+  {"c10::ivalue::Future", "then", M::ChainFuture},
   {Groups, "allreduce allreduce_coalesced", M::Allreduce},
   {"at::Tensor at", "div div_ div_out divide divide_ true_divide true_divide_ mul mul_ mul_out multiply multiply_ operator/ operator/= operator* operator*= _foreach_div_ _foreach_mul_", M::Scale},
 
@@ -189,6 +195,16 @@ constexpr Row Rows[] = {
   {"c10::TensorImpl", "is_python_dispatch", M::IsSubclass},
   {"::", "THPVariable_CheckExact", M::IsPlainTensor},
   {"c10::DispatchKeySet", "has has_any has_all", M::HasDispatchKey},
+
+  {"torch::jit::Node", "input inputs namedInput", M::GraphStep, "input"},
+  {"torch::jit::Node", "kind", M::GraphStep, "kind"},
+  {"torch::jit::Value", "node", M::GraphStep, "producer"},
+  {"torch::jit::Value", "uses", M::GraphStep, "user"},
+  {"torch::jit::Node", "matches", M::MatchesSchema},
+  {"c10::Symbol", "fromQualString", M::MakeOperatorName},
+  {"c10::Symbol", "aten", M::MakeOperatorName, "aten::"},
+  {"c10::Symbol", "onnx", M::MakeOperatorName, "onnx::"},
+  {"torch::jit::Graph", "create insert", M::CreateNode},
 };
 // clang-format on
 

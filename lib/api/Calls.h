@@ -32,7 +32,7 @@ enum class Meaning {
   Element,
   Contains,
   Size,
-  ChangeAggregate,
+  AddKey,
 
   // C++ modules. Detail is the kind of member.
   Register,
@@ -59,12 +59,14 @@ enum class Meaning {
   IsInstance,
   TypeOf,
   SameObject,
+  PythonTuple,
   PythonFunction,
   BindClass,
   BindMethod,
   BindFunction,
   BindModule,
   BindOperator,
+  KeyedKernel,
 
   // Devices. Detail describes the evidence.
   GpuEvidence,
@@ -80,6 +82,7 @@ enum class Meaning {
   Backward,
   Future,
   CompleteFuture,
+  ChainFuture,
   Allreduce,
   Scale,
 
@@ -89,6 +92,12 @@ enum class Meaning {
   IsSubclass,
   IsPlainTensor,
   HasDispatchKey,
+
+  // TorchScript's graphs.
+  GraphStep, ///< Detail is that of Op::GraphStep.
+  MatchesSchema,
+  MakeOperatorName, ///< Detail is its namespace.
+  CreateNode,
 };
 
 struct CallRule {

@@ -6,6 +6,7 @@
 
 #include "lib/core/Finding.h"
 #include "lib/core/Value.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace torch_tidy {
 
@@ -118,16 +119,23 @@ struct Event {
     CommHook,       ///< Argument, given to the Reducer Subject by Text.
     Backward,       ///< Prepared for on the Reducer Subject, or run on a loss.
     FutureBuilt,    ///< Subject, with devices if Argument.
-    FutureDone,     ///< Subject, with the value Argument.
+    FutureDone,     ///< Subject, with the value Argument or what it returns.
     Allreduce,      ///< Subject is true if it sums.
-    Scaling,        ///< A tensor is divided or multiplied.
+    Scaling,        ///< A tensor is divided or multiplied by a variable.
     Escape,         ///< Subject is handed to code that is not followed.
+    IndirectCall,   ///< Of the callable Subject.
+    KeyAdded,       ///< To the TorchScript dictionary Subject.
     PythonGetattr,  ///< Text, on the module class Detail.
-    Export,         ///< The function Subject, as Text, by way of Detail.
-    BoundMethod,    ///< Text, of the class Detail, to Python.
-    BoundModule,    ///< bind_module<Detail>.
-    TypeTest,       ///< Of Subject, for class Detail or type Argument, by Text.
-    RawAccess,      ///< To the memory of the tensor Subject, by Text.
+    Export,   ///< The function Subject, to Python as Text; of the class Detail.
+    Operator, ///< The function Subject, as Text, under the dispatch key
+              ///< Argument.
+    BoundMethod,   ///< Text, of the class Detail, to Python.
+    BoundModule,   ///< bind_module<Detail>.
+    TypeTest,      ///< Of Subject, for class Detail or type Argument, by Text.
+    RawAccess,     ///< To the memory of the tensor Subject, by Text.
+    SubclassTest,  ///< Of the tensor Subject.
+    KindTest,      ///< Of the graph node Subject, for the operator Text.
+    OperatorNamed, ///< Text, other than to create a node.
   };
 
   Site At;
@@ -152,6 +160,7 @@ struct FunctionHeader {
   Location Declared; ///< Tells apart the namesakes of different programs.
   Kind Is = Ordinary;
   bool ReturnsScriptModule = false;
+  Symbol ReturnsClass;
   std::vector<Symbol> Overrides;
   std::vector<Symbol> Parameters;
   /// Names that hide members. Kept only where a fix may need them.
@@ -176,6 +185,10 @@ struct Function {
   std::vector<Event> Events;
 
   const Value &operator[](ValueId Id) const { return Values[Id]; }
+  auto events(Event::Kind Is) const {
+    return llvm::make_filter_range(Events,
+                                   [Is](const Event &E) { return E.Is == Is; });
+  }
   /// The blocks that can run after \p Block ends.
   std::vector<bool> blocksAfter(unsigned Block, bool RoundLoops) const;
   /// Whether \p Later can run after \p Earlier, without going round a loop.

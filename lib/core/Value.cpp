@@ -31,11 +31,25 @@ bool implies(const std::vector<Value> &Values, ValueId Given,
     // A path that fails an assertion ends there, so it cannot matter.
     if (Next == TrueValue || Known.contains(Next) || Term.Is == Op::Asserted)
       continue;
-    if (Term.Is != Op::And)
+    if (Term.Is != Op::And && Term.Is != Op::Branch)
       return false;
-    Pending.append({Term.A, Term.B});
+    Pending.append({Term.Is == Op::And ? Term.A : Term.C, Term.B});
   }
   return true;
+}
+
+bool testOneThing(const std::vector<Value> &Values, ValueId A, ValueId B) {
+  auto LastTest = [&](ValueId Id) {
+    return Values[Id].Is == Op::And ? Values[Id].B : Id;
+  };
+  auto Subject = [&](ValueId Id) {
+    while (Values[Id].Is == Op::Not || Values[Id].Is == Op::Equal)
+      Id = Values[Id].A;
+    return Id;
+  };
+  A = LastTest(A);
+  B = LastTest(B);
+  return A != B && Subject(A) == Subject(B);
 }
 
 } // namespace torch_tidy

@@ -31,6 +31,7 @@ enum class Op : uint8_t {
   Or,
   Equal,
   Less,
+  Branch,    ///< B if A, and else C.
   Asserted,  ///< A, where the alternative is to throw.
   Completes, ///< Whether evaluating A does not throw.
   Either,    ///< A or B.
@@ -46,7 +47,8 @@ enum class Op : uint8_t {
   Written,   ///< Argument B after call Number; it was A before.
   Object,    ///< A new object of class Text.
   Tensor,    ///< A new tensor, made from the tensors A and B.
-  Reshaped,  ///< Tensor A in another form, as to() or item() gives it.
+  Reshaped,  ///< Tensor A in another form, as to() or item() gives it. Number:
+             ///< on the CPU.
   Callable,  ///< The C++ function Text.
 
   // Script modules. The Number of an access is its index among the accesses.
@@ -88,6 +90,9 @@ enum class Op : uint8_t {
   TypeOf,
   IsInstance, ///< Whether A is of the C++ class Text, or of Python type B.
 
+  // TorchScript's graphs.
+  GraphStep, ///< From A to its "input", "producer", "user" or "kind": Text.
+
   // Devices and tensors.
   GpuDevice, ///< Unless A is a string that names another device.
   GpuAvailable,
@@ -100,6 +105,8 @@ enum StorageFlags : uint8_t {
   SealedStorage = 1,
   /// Its class holds other script modules too, so it may not be the model.
   OneOfSeveralModules = 2,
+  /// It was read from an object other than `this`.
+  OfOtherObject = 4,
 };
 
 enum class MemberKind : uint8_t {
@@ -120,6 +127,10 @@ struct Value {
 /// form alone.
 bool implies(const std::vector<Value> &Values, ValueId Given,
              ValueId Condition);
+
+/// Whether two guards end in different questions about one value, as those of
+/// `if (kind == 1) ...; if (kind == 2) ...;` do.
+bool testOneThing(const std::vector<Value> &Values, ValueId A, ValueId B);
 
 } // namespace torch_tidy
 

@@ -126,6 +126,9 @@ Step invoke(Evaluator &Values, const Value &Term, const Frame &Where,
   Result.Holds = &Method.Callee->Returns;
   Result.Flags = Candidate::CallResult;
   Result.Number = 0;
+  if (const AddedNames *Added = Values.Assumed.Added;
+      Added && Added->extendsResultOf(Method.Callee))
+    Result.Callee = nullptr;
   return {Method.Model,
           {Result},
           std::nullopt,

@@ -68,6 +68,7 @@ struct Candidate {
     Container = 8,   ///< A dictionary that is a container's own contents.
     Frozen = 16,     ///< A script module; Items has the names preserved.
     CallResult = 32, ///< Straight from Callee.
+    Pending = 64, ///< The value of the storage Text, which is being computed.
   };
 
   Kind Is = Unknown;

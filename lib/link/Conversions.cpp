@@ -227,10 +227,10 @@ Step element(const Candidate &Subject, const Candidate &Key) {
     bool IsNamed =
         Key.Is == Candidate::String ||
         (Key.Is == Candidate::Script && !Key.Model && !Key.Text.empty());
-    const auto *Keys =
-        Subject.has(Candidate::CallResult) && Subject.Callee->ResultKeys
-            ? &*Subject.Callee->ResultKeys
-            : nullptr;
+    const auto *Keys = Subject.has(Candidate::CallResult) && Subject.Callee &&
+                               Subject.Callee->ResultKeys
+                           ? &*Subject.Callee->ResultKeys
+                           : nullptr;
     if (!IsNamed || !Keys || is_contained(*Keys, Key.Text.text())) {
       Add(Held.Arguments[1], IsNamed ? text("'{0}'", Key.Text) : "a value");
       return Result;

@@ -27,6 +27,9 @@ Candidates Evaluator::evaluate(ValueId Id, const Frame &Where) {
   Known.try_emplace({&Where, Id});
   Candidates Result = compute(Term, Where);
   Known[{&Where, Id}] = Result;
+  if (any_of(Result,
+             [](const Candidate &C) { return C.has(Candidate::Pending); }))
+    Provisional.emplace_back(&Where, Id);
   return Result;
 }
 
@@ -79,6 +82,14 @@ static Candidate compare(Op Is, const Candidate &A, const Candidate &B) {
             Is == Op::Equal ? A.Number == B.Number : A.Number < B.Number};
   if (Is == Op::Equal && A.Is == Candidate::String && B.Is == A.Is)
     return {Candidate::Bool, Symbol(), A.Text == B.Text};
+  // To compare a model's value with the input is to check the input.
+  auto IsInput = [](const Candidate &C) {
+    return !C.AboutModel &&
+           (C.Is == Candidate::Unknown || C.Is == Candidate::External);
+  };
+  auto IsSetting = [](const Candidate &C) { return C.Is == Candidate::Script; };
+  if ((IsInput(A) && IsSetting(B)) || (IsSetting(A) && IsInput(B)))
+    return {};
   return derivedFrom({A, B});
 }
 
@@ -109,6 +120,26 @@ Truth Evaluator::decide(const Value &Term, const Frame &Where) {
     return truth(Term.A, Where) && truth(Term.B, Where);
   case Op::Or:
     return truth(Term.A, Where) || truth(Term.B, Where);
+  case Op::Branch: {
+    Truth Test = truth(Term.A, Where);
+    Truth Then = truth(Term.B, Where), Else = truth(Term.C, Where);
+    if (Test.Holds == Chance::Never || Test.Fails == Chance::Never) {
+      Truth Taken = Test.Holds == Chance::Never ? Else : Then;
+      Taken.AboutModel |= Test.AboutModel && (Then.Holds != Else.Holds ||
+                                              Then.Fails != Else.Fails);
+      return Taken;
+    }
+    // What both branches allow needs no help from the test.
+    auto Either = [&](Chance A, Chance B) {
+      return std::max(
+          {std::min(Test.Holds, A), std::min(Test.Fails, B), std::min(A, B)});
+    };
+    Truth Result{Either(Then.Holds, Else.Holds),
+                 Either(Then.Fails, Else.Fails)};
+    Result.AboutModel =
+        Result.Holds == Chance::Doubtful || Result.Fails == Chance::Doubtful;
+    return Result;
+  }
   case Op::Asserted: {
     Truth Result = truth(Term.A, Where);
     if (Result.Holds != Chance::Never)
@@ -131,7 +162,8 @@ Truth Evaluator::decide(const Value &Term, const Frame &Where) {
   case Op::OnGpu:
     return Assuming(Assumed.IsOnGpu);
   case Op::IsSubclass:
-    return Assumed.TensorsAreSubclasses ? Yes : Truth();
+    return Assumed.IsSubclass && Assumed.IsSubclass(Term.A, Where) ? Yes
+                                                                   : Truth();
   default:
     llvm_unreachable("not a condition");
   }
@@ -192,6 +224,21 @@ Candidates Evaluator::dictionary(const Value &Term, const Frame &Where) {
   return Result;
 }
 
+Candidates Evaluator::lookUp(const Value &Term, const Frame &Where) {
+  if (!Assumed.Modules)
+    return {doubt()};
+  bool IsProbe = Where.F.Accesses[Term.Number].IsProbe;
+  Candidates Result;
+  for (const Candidate &Key : evaluate(Term.B, Where))
+    for (const Candidate &Owner : evaluate(Term.A, Where)) {
+      Resolution Member = Assumed.Modules->resolve(Owner, Key);
+      Candidate Miss = doubt();
+      Miss.Is = Member.Is == Resolution::Absent ? Candidate::Empty : Miss.Is;
+      merge(Result, IsProbe ? Candidates{Miss} : Member.Items);
+    }
+  return Result;
+}
+
 Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
   auto A = [&] { return evaluate(Term.A, Where); };
   auto B = [&] { return evaluate(Term.B, Where); };
@@ -226,6 +273,7 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
   case Op::Not:
   case Op::And:
   case Op::Or:
+  case Op::Branch:
   case Op::Asserted:
   case Op::Completes:
   case Op::GpuAvailable:
@@ -296,11 +344,7 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
   case Op::Dictionary:
     return dictionary(Term, Where);
   case Op::Lookup:
-    if (Assumed.Modules && !Where.F.Accesses[Term.Number].IsProbe)
-      for (const Candidate &Key : B())
-        for (const Candidate &Owner : A())
-          merge(Result, Assumed.Modules->resolve(Owner, Key).Items);
-    return Result.empty() ? Candidates{doubt()} : Result;
+    return lookUp(Term, Where);
   case Op::Downcast:
   case Op::ExactCast:
   case Op::IsInstance:
@@ -330,6 +374,7 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
     for (const Candidate &Name : A())
       merge(Result, namesGpu(Name) ? Candidate{Candidate::Gpu} : Name);
     return Result;
+  case Op::GraphStep:
   case Op::TypeOf:
   case Op::Unknown:
     break;

@@ -14,7 +14,8 @@ struct World {
   const BoundModel *Model = nullptr;
   /// The answers to "is there a GPU?" and "is this on one?".
   std::optional<bool> HasGpu, IsOnGpu;
-  bool TensorsAreSubclasses = false;
+  /// Picks out the tensors that are Python subclasses.
+  std::function<bool(ValueId, const Frame &)> IsSubclass;
   /// Without these, no name is known to be absent.
   const AddedNames *Added = nullptr;
   const Layouts *Modules = nullptr;
@@ -55,6 +56,8 @@ private:
   Candidates box(const Value &Term, const Frame &Where);
   Candidates dictionary(const Value &Term, const Frame &Where);
 
+  Candidates lookUp(const Value &Term, const Frame &Where);
+
   // Origins.cpp.
   Candidates parameter(const Value &Term, const Frame &Where);
   Candidates storage(const Value &Term);
@@ -67,6 +70,8 @@ private:
   llvm::DenseMap<std::pair<const Frame *, ValueId>, std::optional<Candidates>>
       Known;
   llvm::DenseMap<Symbol, std::optional<Candidates>> KnownStorage;
+  /// What was computed from a storage that was itself being computed.
+  std::vector<std::pair<const Frame *, ValueId>> Provisional;
   unsigned Depth = 0;
 };
 

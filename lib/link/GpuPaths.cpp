@@ -37,10 +37,9 @@ bool GpuPaths::needsNoGpu(const Function &F, const Site &At) {
   if (At.Guard == TrueValue)
     return false;
   // A function that insists on some tensors of each kind has a GPU throughout.
-  bool IsMixed = !canReturn(AllOnGpu, F) &&
-                 (!canReturn(NoGpu, F) || any_of(F.Events, [](const Event &E) {
-                   return E.Is == Event::GpuEvidence;
-                 }));
+  bool IsMixed =
+      !canReturn(AllOnGpu, F) &&
+      (!canReturn(NoGpu, F) || !F.events(Event::GpuEvidence).empty());
   Evaluator &WithGpu = IsMixed ? SomeOnGpu : AllOnGpu;
   return all_of(Code.contexts(F), [&](const Frame *Where) {
     return WithGpu.truth(At.Guard, *Where).Holds <
@@ -75,9 +74,8 @@ void GpuPaths::findCallers() {
       // To bind a function, or to take its address, is not to run it.
       bool Runs = Made->Is != Call::Mention ||
                   (Callee->Header.Is == FunctionHeader::Lambda &&
-                   none_of(Made.F->Events, [](const Event &Moment) {
-                     return Moment.Is == Event::Export;
-                   }));
+                   Made.F->events(Event::Export).empty() &&
+                   Made.F->events(Event::Operator).empty());
       if (!Runs || Evidence.count(Made.F) || needsNoGpu(*Made.F, Made->At))
         continue;
       std::vector<Link> &Own = Starts[Made.F];

@@ -35,7 +35,8 @@ Candidates Evaluator::stored(In<Store> Write) {
 
 Candidates Evaluator::storage(const Value &Term) {
   if (auto Entry = KnownStorage.find(Term.Text); Entry != KnownStorage.end())
-    return Entry->second.value_or(Candidates{doubt()});
+    return Entry->second.value_or(
+        Candidates{{Candidate::Unknown, Term.Text, 0, Candidate::Pending}});
   KnownStorage.try_emplace(Term.Text);
 
   // A flag that a probe sets is what the probe says, and hardly its default.
@@ -48,6 +49,9 @@ Candidates Evaluator::storage(const Value &Term) {
       if (Runs.Holds == Chance::Never)
         continue;
       for (Candidate Held : evaluate(Write->Item, *Where)) {
+        // `m = freeze(m)` adds no model to those that m can be.
+        if (Held.has(Candidate::Pending) && Held.Text == Term.Text)
+          continue;
         Held.Likely = std::min(Held.Likely, Runs.Holds);
         Held.AboutModel |= Runs.AboutModel;
         merge(Held.AboutModel ? Probed : Plain, Held);
@@ -81,6 +85,8 @@ Candidates Evaluator::storage(const Value &Term) {
     merge(Result, Candidate());
   }
   KnownStorage[Term.Text] = Result;
+  for (auto Key : std::exchange(Provisional, {}))
+    Known.erase(Key);
   return Result;
 }
 

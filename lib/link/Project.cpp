@@ -145,6 +145,17 @@ SmallVector<const Function *, 1> Project::callees(const Call &C) const {
   return Found;
 }
 
+SmallVector<const Function *> Project::withHelpers(const Function &F) const {
+  SmallSetVector<const Function *, 6> Found;
+  Found.insert(&F);
+  for (size_t Depth = 0, Next = 0; Depth < MaxCallDepth; ++Depth)
+    for (size_t End = Found.size(); Next < End; ++Next)
+      for (const Call &Made : Found[Next]->Calls)
+        for (const Function *Callee : callees(Made))
+          Found.insert(Callee);
+  return Found.takeVector();
+}
+
 bool Project::seesAllOf(const Class &C) const {
   auto IsDefined = [&](Symbol Id) { return !definitions(Id).empty(); };
   return all_of(C.Constructors, IsDefined) &&

@@ -47,6 +47,8 @@ public:
   llvm::ArrayRef<const Function *> methodsOf(Symbol ClassId) const;
   /// What \p C can run, overriders included. Empty if that is out of sight.
   llvm::SmallVector<const Function *, 1> callees(const Call &C) const;
+  /// \p F, and what it calls or mentions, to a depth that suits helpers.
+  llvm::SmallVector<const Function *> withHelpers(const Function &F) const;
   llvm::ArrayRef<In<Call>> callers(const Function &F) const;
   llvm::ArrayRef<In<Store>> stores(Symbol Target) const;
   const Class *ownerOf(Symbol MemberId) const {

@@ -22,6 +22,10 @@ static Candidates definedBy(const Candidates &Source) {
 
 AddedNames::AddedNames(const Project &Code, const Models &Bound) {
   Evaluator Values(Code, Bound);
+  for (In<Event> Added : Code.events(Event::KeyAdded))
+    for (const Candidate &Dict :
+         Values.evaluateAnywhere(Added->Subject, *Added.F))
+      Extended.insert(Dict.Callee);
   for (const Function *F : Code.functions())
     for (const Registration &Made : F->Registrations) {
       if (Made.Member != MemberKind::ScriptName)
@@ -264,25 +268,34 @@ static Step freeze(Candidate Module, const Candidates &Preserved) {
 }
 
 /// The answer to isTensor(), contains() or size(), where the type gives it.
-static Candidate inquire(const Value &Term, const Candidate &Subject,
-                         const Candidate &Key) {
+static Candidates inquire(const Value &Term, const Candidate &Subject,
+                          const Candidate &Key) {
   Candidate Count{Candidate::Integer};
   Count.AboutModel = Subject.AboutModel;
   if (Subject.Is == Candidate::List) {
     Count.Number = Subject.Items->size();
-    return Subject.has(Candidate::Open) ? Candidate() : Count;
+    return {Subject.has(Candidate::Open) ? Candidate() : Count};
   }
   if (Subject.Is != Candidate::Script || !Subject.Model)
-    return Term.Is == Op::Size && !Subject.AboutModel ? Candidate() : doubt();
+    return {Term.Is == Op::Size && !Subject.AboutModel ? Candidate() : doubt()};
   if (Term.Is == Op::Is) {
     Fit Fits = hasType(*Subject.Model, *Subject.Holds, Term.Text.text());
-    return Fits == Fit::Maybe ? doubt() : answer(Fits == Fit::Always);
+    if (Fits != Fit::Maybe)
+      return {answer(Fits == Fit::Always)};
+    if (Subject.Holds->Is != Type::Optional)
+      return {doubt()};
+    // A method may never give None in fact, but it surely gives something.
+    Fit WhenSet =
+        hasType(*Subject.Model, Subject.Holds->Arguments[0], Term.Text.text());
+    if (WhenSet == Fit::Maybe)
+      return {doubt()};
+    return Candidates{answer(WhenSet == Fit::Always), doubt()};
   }
   if (Term.Is == Op::Contains)
-    return element(Subject, Key).Failure ? answer(false) : doubt();
+    return {element(Subject, Key).Failure ? answer(false) : doubt()};
   auto Elements = tupleElements(Subject);
   Count.Number = Elements ? Elements->size() : 0;
-  return Elements ? Count : doubt();
+  return {Elements ? Count : doubt()};
 }
 
 SmallVector<Step, 1> takeSteps(Evaluator &Values, const Value &Term,
@@ -309,7 +322,7 @@ SmallVector<Step, 1> takeSteps(Evaluator &Values, const Value &Term,
         Steps.push_back(IsOnModule ? lookUp(Values, Term, Where, Subject, Key)
                         : Term.Is == Op::Element
                             ? element(Subject, Key)
-                            : Step{nullptr, {inquire(Term, Subject, Key)}});
+                            : Step{nullptr, inquire(Term, Subject, Key)});
     }
   }
   return Steps;

@@ -6,6 +6,7 @@
 
 #include "lib/link/Evaluator.h"
 #include "lib/model/TypeRules.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace torch_tidy {
 
@@ -33,10 +34,15 @@ class AddedNames {
 public:
   AddedNames(const Project &Code, const Models &Bound);
   bool mayHave(const Definition &Module, llvm::StringRef Name) const;
+  /// Whether code adds keys to a dictionary that \p Callee returns.
+  bool extendsResultOf(const Method *Callee) const {
+    return Extended.count(Callee);
+  }
 
 private:
   /// Strings and prefixes, by module. Null stands for any module.
   llvm::DenseMap<const Definition *, Candidates> Names;
+  llvm::DenseSet<const Method *> Extended;
 };
 
 /// One step for each thing that the subject of \p Term may be.

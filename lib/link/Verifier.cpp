@@ -12,14 +12,33 @@ constexpr StringLiteral Unbound = "no model is bound to this module",
                         Unseen = "a name, an argument or a type is not known",
                         Unreached = "no caller reaches it with a bound model";
 
-uint8_t caughtAround(const Site &At, const Frame &Where) {
-  return At.Caught | (Where.Via ? caughtAround(Where.Via->At, *Where.Caller)
-                                : uint8_t(NoException));
+uint8_t Verifier::caughtAround(const Site &At, const Frame &Where) const {
+  uint8_t Caught = At.Caught;
+  if (!Where.Via || Where.Via->Is == Call::Mention)
+    Caught |= CaughtByInvoker.lookup(Where.F.Header.Id);
+  return Where.Via ? Caught | caughtAround(Where.Via->At, *Where.Caller)
+                   : Caught;
+}
+
+void Verifier::findInvokers() {
+  Evaluator &Values = worldOf(nullptr);
+  for (In<Event> Invoked : Code.events(Event::IndirectCall))
+    for (const Frame *Where : Code.contexts(*Invoked.F))
+      for (const Candidate &Callee : Values.evaluate(Invoked->Subject, *Where))
+        if (Callee.Is == Candidate::Callable) {
+          // A probe round the call protects it as a handler would.
+          uint8_t Caught = Values.truth(Invoked->At.Guard, *Where).AboutModel
+                               ? uint8_t(AnyException)
+                               : caughtAround(Invoked->At, *Where);
+          CaughtByInvoker[Callee.Text] |= Caught;
+        }
 }
 
 Verifier::Verifier(const Project &Code, const Models &Bound,
                    const Layouts &Modules)
-    : Code(Code), Bound(Bound), Modules(Modules), Added(Code, Bound) {}
+    : Code(Code), Bound(Bound), Modules(Modules), Added(Code, Bound) {
+  findInvokers();
+}
 
 Evaluator &Verifier::worldOf(const BoundModel *Model) {
   World Assumed{Model};
@@ -45,9 +64,11 @@ ArrayRef<const Access *> Verifier::dependents(const Function &F,
         ValueId Id = Pending.pop_back_val();
         if (!Seen.insert(Id).second)
           continue;
-        if (const Access *Source = F.accessOf(Id))
-          Dependents[Source].push_back(&User);
-        else if (F[Id].Is == Op::Either || F[Id].Is == Op::Carried)
+        if (const Access *Source = F.accessOf(Id)) {
+          // Round a loop, an access may depend on a later one.
+          if (Source < &User)
+            Dependents[Source].push_back(&User);
+        } else if (F[Id].Is == Op::Either || F[Id].Is == Op::Carried)
           Pending.append({F[Id].A, F[Id].B});
         else if (F[Id].Is == Op::When)
           Pending.push_back(F[Id].B);
@@ -88,22 +109,6 @@ bool Verifier::calleeSuits(const Call &Made, const Frame &Where,
   });
 }
 
-/// Whether two guards differ in what they ask of one value, as those of
-/// `if (kind == 1) ...; if (kind == 2) ...;` do.
-static bool testOneThing(const Function &F, ValueId A, ValueId B) {
-  auto LastTest = [&](ValueId Id) {
-    return F[Id].Is == Op::And ? F[Id].B : Id;
-  };
-  auto Subject = [&](ValueId Id) {
-    while (F[Id].Is == Op::Not || F[Id].Is == Op::Equal)
-      Id = F[Id].A;
-    return Id;
-  };
-  A = LastTest(A);
-  B = LastTest(B);
-  return A != B && Subject(A) == Subject(B);
-}
-
 /// Code often has a branch for each variant of a model, chosen by something
 /// that we cannot follow. A branch that does not suit the model is then likely
 /// to be another variant's.
@@ -116,7 +121,7 @@ bool Verifier::hasSuitableAlternative(const Site &At, const Frame &Where,
       if (Other.Block == At.Block || implies(F.Values, At.Guard, Other.Guard))
         return false;
       return !(Later[Other.Block] || F.precedes(Other, At)) ||
-             testOneThing(F, At.Guard, Other.Guard);
+             testOneThing(F.Values, At.Guard, Other.Guard);
     };
     if (any_of(F.Accesses,
                [&](const Access &Other) {
@@ -184,6 +189,10 @@ const Verdict &Verifier::verdict(const Function &F, const Access &Made) {
   for (const Frame *Where : Code.contexts(F)) {
     SmallVector<Step, 1> Steps =
         takeSteps(worldOf(nullptr), F[Made.Result], *Where);
+    // What it works on cannot be had, and that is reported where it is asked
+    // for.
+    if (Steps.empty() && Result.Doubt == Unreached)
+      Result.Doubt = "";
     Verdict Own{{}, Result.Doubt};
     bool Suits = false;
     for (const BoundModel &Model : Bound.all())

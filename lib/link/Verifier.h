@@ -36,7 +36,11 @@ public:
   llvm::ArrayRef<const Access *> dependents(const Function &F,
                                             const Access &Made);
 
+  /// The exceptions that a handler round \p At, or round a caller, copes with.
+  uint8_t caughtAround(const Site &At, const Frame &Where) const;
+
 private:
+  void findInvokers();
   Evaluator &worldOf(const BoundModel *Model);
   // ModuleVerifier.cpp.
   Verdict judgeModuleAccess(const Function &F, const Access &Made);
@@ -57,13 +61,12 @@ private:
   const Layouts &Modules;
   AddedNames Added;
   std::map<const BoundModel *, Evaluator> Worlds;
+  /// By function: what is caught round its calls through a std::function.
+  llvm::DenseMap<Symbol, uint8_t> CaughtByInvoker;
   std::map<const Access *, Verdict> Verdicts;
   llvm::DenseMap<const Access *, std::vector<const Access *>> Dependents;
   llvm::DenseMap<const Function *, bool> Indexed;
 };
-
-/// The exceptions that a handler round \p At, or round a caller, recovers from.
-uint8_t caughtAround(const Site &At, const Frame &Where);
 
 } // namespace torch_tidy
 
