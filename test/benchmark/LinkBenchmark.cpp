@@ -33,14 +33,16 @@ int main(int Argc, char **Argv) {
   Configurations Configs({}, Selected.Root);
   ParseOptions Options;
   Options.Store = Exit(Cache::open(Argv[1], /*MaxBytes=*/0));
-  std::vector<Unit> Originals =
-      Exit(summarise(Selected.Jobs, Selected.Root, Configs, Options));
+  std::vector<std::string> Originals;
+  for (const Unit &Parsed :
+       Exit(summarise(Selected.Jobs, Selected.Root, Configs, Options)))
+    Originals.push_back(encode(Parsed));
 
   std::clock_t Start = std::clock();
   std::vector<Unit> Units;
   for (unsigned Copy = 0; Copy != Copies; ++Copy)
-    for (const Unit &Next : Originals) {
-      Units.push_back(Exit(decode<Unit>(renamed(encode(Next), Copy))));
+    for (const std::string &Bytes : Originals) {
+      Units.push_back(Exit(decode<Unit>(renamed(Bytes, Copy))));
       Exit(Configs.load(Units.back().Contents.MainFile.text()));
     }
   Exit(conclude(std::move(Units), Selected.Root, Configs,

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from project import long_function, write_project
@@ -74,8 +74,8 @@ def memory_row(work: str, ours: float, theirs: float, target: str) -> None:
     row(work, f"{ours:.0f} MB", f"{theirs:.0f} MB", f"{ours / theirs:.0%}", target)
 
 
-def growth_row(work: str, large: float, small: float) -> None:
-    row(work, f"{large:.2f} s", f"{small:.2f} s", f"{large / small:.1f}x", "<= 12x")
+def growth_row(work: str, large: float, small: float, target: str = "<= 12x") -> None:
+    row(work, f"{large:.2f} s", f"{small:.2f} s", f"{large / small:.1f}x", target)
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ def compare_with_clang_tidy(tools: Tools, sources: list[Path]) -> None:
     row("clang-tidy with the plugin", *times, added, "<= +3%")
 
 
-def measure_growth(tools: Tools, sources: list[Path]) -> None:
+def measure_growth(tools: Tools, sources: list[Path], flags: list[str]) -> None:
     def check_function(steps: int) -> float:
         sources[0].write_text(long_function(steps))
         return tools.torch_tidy(sources[0]).seconds
@@ -153,12 +153,19 @@ def measure_growth(tools: Tools, sources: list[Path]) -> None:
         ).split()
         return float(seconds), float(megabytes)
 
+    def check_files(count: int) -> float:
+        folder = tools.database.with_name(f"files{count}")
+        write_project(folder, count, flags)
+        return replace(tools, database=folder).torch_tidy().seconds
+
+    # The headers are precompiled by now, so their cost hides no growth.
     heading("Ten times", "Once")
+    growth_row("100 and 10 new files", check_files(100), check_files(10))
     small, large = link(1_000 // FILES), link(10_000 // FILES)
-    growth_row("Linking 10,000 and 1,000 summaries", large[0], small[0])
+    growth_row("Linking alone, 10,000 and 1,000 summaries", large[0], small[0], "")
     row("Its peak memory", f"{large[1]:.0f} MB", f"{small[1]:.0f} MB", "", "<= 2 GB")
-    short, long = check_function(200), check_function(2_000)
-    growth_row("A function of 2,000 and 200 branches", long, short)
+    short, long = check_function(500), check_function(5_000)
+    growth_row("A function of 5,000 and 500 branches", long, short)
 
 
 def run_generated(options: argparse.Namespace, scratch: Path) -> None:
@@ -169,7 +176,7 @@ def run_generated(options: argparse.Namespace, scratch: Path) -> None:
     sources = write_project(scratch / "project", FILES, flags)
     tools = Tools(options, scratch / "project", scratch / "cache")
     compare_with_clang_tidy(tools, sources)
-    measure_growth(tools, sources)
+    measure_growth(tools, sources, flags)
 
 
 def run_real(options: argparse.Namespace, scratch: Path) -> None:
