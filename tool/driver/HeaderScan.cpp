@@ -26,9 +26,10 @@ public:
         SM.isMainFile(File->getFileEntry()))
       return;
     bool IsLibtorch =
+        isShareable(Name) &&
         Libraries.containsDirectory(path::parent_path(File->getName()));
     bool IsStandard = SrcMgr::isSystem(Kind) && !path::has_extension(Name);
-    if (IsLibtorch && isShareable(Name))
+    if (IsLibtorch)
       Result.Names.push_back(Name.str());
     if (IsLibtorch || IsStandard)
       SM.overrideFileContents(*File, llvm::MemoryBuffer::getMemBuffer(""));

@@ -125,8 +125,7 @@ Error addLibtorch(CompileFlags &Flags, StringRef Location) {
   // These go first, so that the user's flags override them.
   Flags.Others.insert(Flags.Others.begin(), standardFor(Headers));
   Flags.Macros.insert(Flags.Macros.begin(),
-                      {"-DTORCH_API_INCLUDE_EXTENSION_H",
-                       "-DTORCH_EXTENSION_NAME=extension",
+                      {"-DTORCH_EXTENSION_NAME=extension",
                        "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE"});
   return Error::success();
 }

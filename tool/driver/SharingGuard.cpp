@@ -1,5 +1,6 @@
 #include "tool/driver/SharingGuard.h"
 #include "lib/core/Text.h"
+#include "tool/driver/HeaderScan.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Path.h"
@@ -76,8 +77,10 @@ std::optional<unsigned> SharingGuard::fileAt(SourceLocation Loc) const {
 }
 
 bool SharingGuard::isLibtorch(unsigned File) {
-  return Libraries.containsDirectory(
-      llvm::sys::path::parent_path(Manifest.Files[File].Path.text()));
+  namespace path = llvm::sys::path;
+  StringRef Folder = path::parent_path(Manifest.Files[File].Path.text());
+  return Libraries.containsDirectory(Folder) &&
+         std::any_of(path::begin(Folder), path::end(Folder), isShareable);
 }
 
 void SharingGuard::reach(unsigned File, SourceLocation At) {
@@ -136,12 +139,14 @@ void SharingGuard::checkChangedMacros(unsigned File) {
     const MacroInfo *Now = PP.getMacroInfo(Name);
     if (!Now && !Macro.Precompiled)
       continue;
-    // System headers repeat each other's macros, and set some for the length of
-    // an #include.
+    // System headers repeat each other's macros, test each other's guards, and
+    // set some macros for the length of an #include.
+    bool IsGuard =
+        Now && Now->isUsedForHeaderGuard() && Name->getName().starts_with("_");
     bool IsSame = Now && Macro.Precompiled &&
                   Now->isIdenticalTo(*Macro.Precompiled, PP,
                                      /*Syntactically=*/true);
-    if (Macro.ByProject || (!IsSame && isLibtorch(File)))
+    if (Macro.ByProject || (!IsSame && !IsGuard && isLibtorch(File)))
       reject(text("the macro {0} is set before {1}", Name->getName(),
                   Manifest.Files[File].Path));
   }

@@ -12,7 +12,7 @@ constexpr double PrecompileCost = 1.3;
 /// The standard library that any of libtorch's headers brings, in bytes.
 constexpr size_t StandardLibrarySize = 2 << 20;
 
-/// libtorch's #include lines, read with no regard for conditions.
+/// libtorch's #include lines, less those under a condition.
 class IncludeGraph {
 public:
   explicit IncludeGraph(ArrayRef<std::string> Folders) : Folders(Folders) {}
@@ -77,15 +77,29 @@ unsigned IncludeGraph::indexOf(StringRef Name) {
   return Index;
 }
 
+static std::vector<StringRef> unconditionalIncludes(StringRef Text) {
+  std::vector<StringRef> Names;
+  // Without the pragma, the outermost condition is the include guard.
+  int Depth = Text.contains("#pragma once") ? 0 : -1;
+  for (StringRef Line : split(Text, '\n')) {
+    if (!Line.consume_front("#"))
+      continue;
+    Line = Line.ltrim();
+    Depth += Line.starts_with("if") - Line.starts_with("endif");
+    if (Depth <= 0 && Line.consume_front("include <"))
+      Names.push_back(Line.split('>').first);
+  }
+  return Names;
+}
+
 IncludeGraph::Header IncludeGraph::read(StringRef Name) {
   for (const std::string &Folder : Folders) {
     auto Buffer = MemoryBuffer::getFile(Folder + "/" + Name);
     if (!Buffer)
       continue;
-    StringRef Text = (*Buffer)->getBuffer();
-    Header Result{Text.size()};
-    while (!(Text = Text.split("\n#include <").second).empty())
-      if (StringRef Included = Text.split('>').first; isShareable(Included))
+    Header Result{(*Buffer)->getBufferSize()};
+    for (StringRef Included : unconditionalIncludes((*Buffer)->getBuffer()))
+      if (isShareable(Included))
         Result.Includes.push_back(indexOf(Included));
     return Result;
   }
