@@ -47,7 +47,9 @@ static void methods(const Zoo &Typed, torch::jit::Module Direct) {
   EXPECT(Typed.number(Wave).toDouble() ==
          Direct.run_method("number", Wave).toDouble());
   EXPECT(Typed.anything("text").toStringRef() == "text");
-  EXPECT(Typed.later(Wave).isFuture());
+  auto Later = Typed.later(Wave).toFuture();
+  Later->wait();
+  EXPECT(Later->value().toTensor().equal(-Wave));
 
   c10::Dict<std::string, Tensor> Shared;
   Typed.fill(Shared, Wave);
