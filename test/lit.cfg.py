@@ -1,6 +1,7 @@
 # ruff: noqa: F821 (lit supplies `config`)
 import os
 import shlex
+import shutil
 from pathlib import Path
 
 import lit.formats
@@ -30,6 +31,8 @@ config.substitutions += [
     ("%{flags}", f"{flags} -include-pch {config.torch_pch}"),
     ("%{plain-flags}", flags),
     ("%{link}", f"-L{library} -Wl,-rpath,{library} -ltorch -ltorch_cpu -lc10"),
+    # Matches the findings on standard input with a test's CHECK lines.
+    ("%{expect}", "FileCheck --implicit-check-not='{{warning|error}}:' %s"),
     # A Python that can import torch.
     ("%{python}", str(torch / "bin" / "python3")),
     ("%{plugin}", str(build / "lib" / "torch-tidy.so")),
@@ -39,3 +42,9 @@ config.substitutions += [
     ("%{findings}", "exits-with 1"),
     ("%{incomplete}", "exits-with 2"),
 ]
+
+for major in ("19", "22"):
+    other = shutil.which(f"clang-tidy-{major}")
+    if other and major != config.llvm_major:
+        config.available_features.add("other-clang-tidy")
+        config.substitutions.append(("%{other-clang-tidy}", other))

@@ -92,8 +92,10 @@ bool isUnwrapped(const Project &Code, ValueId Id, const Frame &Start,
 
 bool comesFromOutside(const Project &Code, ValueId Id, const Function &F) {
   return traceBack(
-      Code, Id, Code.alone(F), [](const Value &Term, const Frame &) {
-        if (is_contained({Op::Parameter, Op::Stored, Op::Returned}, Term.Is))
+      Code, Id, Code.alone(F), [&](const Value &Term, const Frame &Where) {
+        if ((Term.Is == Op::Parameter && !Where.Via) || Term.Is == Op::Stored ||
+            (Term.Is == Op::Returned &&
+             Code.callees(Where.F.Calls[Term.Number]).empty()))
           return Trace::Found;
         return Term.Is == Op::Python ? Trace::Stop : Trace::Continue;
       });

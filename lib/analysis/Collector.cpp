@@ -93,14 +93,18 @@ void Collector::visitFunction(const FunctionDecl &D) {
 void Collector::visitVariable(const ValueDecl &D) {
   if (TU.Api.kindOf(TU.Api.innermost(D.getType())) == TypeKind::ScriptModule)
     TU.Result.ScriptModules.emplace_back(plainName(D));
-  if (const auto *Field = dyn_cast<FieldDecl>(&D))
-    visitNested(Field->getInClassInitializer());
+  const auto *Field = dyn_cast<FieldDecl>(&D);
   const auto *Global = dyn_cast<VarDecl>(&D);
-  if (!Global || !Global->isFileVarDecl() || !Global->getInit() ||
-      Global->isTemplated())
+  const Expr *Init = Field                     ? Field->getInClassInitializer()
+                     : Global->isFileVarDecl() ? Global->getInit()
+                                               : nullptr;
+  if (!Init || D.isTemplated())
     return;
-  visitNested(Global->getInit());
-  keep(summariseInitializer(TU, *Global));
+  visitNested(Init);
+  // Clang writes an implicit constructor only if the class is used.
+  if (Global || llvm::none_of(cast<CXXRecordDecl>(Field->getParent())->ctors(),
+                              std::mem_fn(&FunctionDecl::isUserProvided)))
+    keep(summariseInitializer(TU, D, *Init));
 }
 
 void Collector::visitNested(const Stmt *Body) {

@@ -108,14 +108,16 @@ std::optional<Function> summariseFunction(UnitContext &TU,
   return Result;
 }
 
-std::optional<Function> summariseInitializer(UnitContext &TU,
-                                             const VarDecl &D) {
-  std::optional<Function> Result = interpret(TU, D, *D.getInit());
+std::optional<Function>
+summariseInitializer(UnitContext &TU, const ValueDecl &D, const Expr &Init) {
+  std::optional<Function> Result = interpret(TU, D, Init);
   if (Result) {
     Location Where = TU.Sources.locate(D.getLocation());
     Result->Header = {TU.idOfStorage(D),
                       Symbol(plainName(D)),
-                      Symbol(),
+                      isa<FieldDecl>(D)
+                          ? TU.idOf(cast<CXXRecordDecl>(D.getDeclContext()))
+                          : Symbol(),
                       Where,
                       Where,
                       FunctionHeader::Initializer};

@@ -50,10 +50,12 @@ std::optional<Function> Interpreter::run() {
     Result.Outputs.push_back(Parameter->getType()->getPointeeType().isNull()
                                  ? UnknownValue
                                  : read({Parameter}));
-  if (const auto *Global = dyn_cast<VarDecl>(&Subject)) {
-    Here = {};
+  Here.Guard = TrueValue;
+  if (const auto *Global = dyn_cast<VarDecl>(&Subject))
     declare(*Global);
-  }
+  else if (const auto *Field = dyn_cast<FieldDecl>(&Subject))
+    assign({Field}, valueOf(Field->getInClassInitializer()),
+           Field->getLocation(), /*IsInitializer=*/true);
   markProbes();
   markBoundaries();
   Values.moveInto(Result);
@@ -196,7 +198,13 @@ ValueId Interpreter::edgeCondition(const FlowGraph::Node &From,
     return Throws ? Values.negate(Completes) : Completes;
   }
 
-  const Expr *Written = Block.getLastCondition();
+  // Of `a && b`, only b is still open when the branch is taken.
+  const auto *Written = dyn_cast_or_null<Expr>(Block.getTerminatorCondition());
+  while (const auto *Logical = dyn_cast_or_null<BinaryOperator>(Written)) {
+    if (!Logical->isLogicalOp() || Evaluated.contains(Logical))
+      break;
+    Written = Logical->getRHS()->IgnoreParens();
+  }
   if (!Written || Block.succ_size() != 2 || FlowGraph::isHandlerDispatch(Block))
     return Values.fresh();
   // Both edges must speak of the same unknown.

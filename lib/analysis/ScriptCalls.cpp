@@ -35,6 +35,11 @@ ValueId Interpreter::boxed(const Expr *E) {
   if (!Type->isRecordType() || Api.scriptType(Type).empty())
     Type = E->getType();
   std::string Script = Api.scriptType(Type);
+  // A dictionary is a shared handle, and a model may add to one that it is
+  // given.
+  if (accessOf(valueOf(E)) &&
+      (Script.empty() || StringRef(Script).starts_with("Dict")))
+    record(Event::KeyAdded, E->getExprLoc(), valueOf(E));
   if (Api.kindOf(Type) == TypeKind::IValue || Script.empty())
     return Api.kindOf(Api.innermost(Type)) == TypeKind::IValue &&
                    Api.kindOf(Type) == TypeKind::Collection

@@ -84,10 +84,12 @@ std::string UnitContext::spell(QualType T) {
   T = T.getNonReferenceType().getUnqualifiedType();
   if (Api.kindOf(T) == TypeKind::Tensor)
     return "torch::Tensor";
-  if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-      Record && plainName(*Record) == "std::basic_string")
-    return "std::string";
-  return T.getAsString(Policy);
+  // A template's argument has lost the name that it was written with.
+  std::string Spelling = T.getAsString(Policy);
+  constexpr StringRef Expanded = "std::basic_string<char>";
+  for (size_t At; (At = Spelling.find(Expanded)) != std::string::npos;)
+    Spelling.replace(At, Expanded.size(), "std::string");
+  return Spelling;
 }
 
 std::string UnitContext::spellMember(QualType T) {

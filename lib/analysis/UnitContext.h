@@ -51,7 +51,8 @@ Class summariseClass(UnitContext &TU, const clang::CXXRecordDecl &Record);
 std::optional<Function> summariseFunction(UnitContext &TU,
                                           const clang::FunctionDecl &D);
 std::optional<Function> summariseInitializer(UnitContext &TU,
-                                             const clang::VarDecl &D);
+                                             const clang::ValueDecl &D,
+                                             const clang::Expr &Init);
 
 /// The declaration of the catch-all accessor that \p Method is, or is an
 /// instance of; null if it is none.

@@ -19,17 +19,17 @@ Candidates Evaluator::evaluate(ValueId Id, const Frame &Where) {
     return compute(Term, Where);
   if (Depth == 0 && Known.size() > MaxRemembered)
     Known.clear();
-  if (auto Entry = Known.find({&Where, Id}); Entry != Known.end())
-    return Entry->second.value_or(Candidates{doubt()});
-  if (Depth >= MaxDepth)
+  Point Key{&Where, Id};
+  if (auto Entry = Known.find(Key); Entry != Known.end())
+    return Entry->second;
+  if (Depth >= MaxDepth || !InProgress.insert(Key).second)
     return {doubt()};
   SaveAndRestore Deeper(Depth, Depth + 1);
-  Known.try_emplace({&Where, Id});
   Candidates Result = compute(Term, Where);
-  Known[{&Where, Id}] = Result;
-  if (any_of(Result,
-             [](const Candidate &C) { return C.has(Candidate::Pending); }))
-    Provisional.emplace_back(&Where, Id);
+  InProgress.erase(Key);
+  Known[Key] = Result;
+  if (SawPending)
+    Provisional.push_back(Key);
   return Result;
 }
 

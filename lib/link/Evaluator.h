@@ -2,6 +2,7 @@
 #define TORCH_TIDY_LIB_LINK_EVALUATOR_H
 
 #include "lib/link/Candidate.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace torch_tidy {
 
@@ -61,17 +62,20 @@ private:
   // Origins.cpp.
   Candidates parameter(const Value &Term, const Frame &Where);
   Candidates storage(const Value &Term);
+  Candidates joinStores(const Value &Term);
   Candidates returned(const Value &Term, const Frame &Where);
   Candidates bindByName(Symbol Name, const Candidates &Held);
   Candidates bindBySource(const Candidates &Held, const Function &F);
   Candidates modelsAt(llvm::ArrayRef<const ModelPlace *> Places, Symbol Name);
 
+  using Point = std::pair<const Frame *, ValueId>;
+  llvm::DenseMap<Point, Candidates> Known;
+  llvm::SmallDenseSet<Point> InProgress;
   /// An entry without a value is being computed.
-  llvm::DenseMap<std::pair<const Frame *, ValueId>, std::optional<Candidates>>
-      Known;
   llvm::DenseMap<Symbol, std::optional<Candidates>> KnownStorage;
-  /// What was computed from a storage that was itself being computed.
-  std::vector<std::pair<const Frame *, ValueId>> Provisional;
+  /// What was computed since a storage that is being computed was read.
+  std::vector<Point> Provisional;
+  bool SawPending = false;
   unsigned Depth = 0;
 };
 

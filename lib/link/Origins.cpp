@@ -3,6 +3,7 @@
 
 #include "lib/link/Evaluator.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -34,11 +35,24 @@ Candidates Evaluator::stored(In<Store> Write) {
 }
 
 Candidates Evaluator::storage(const Value &Term) {
-  if (auto Entry = KnownStorage.find(Term.Text); Entry != KnownStorage.end())
-    return Entry->second.value_or(
-        Candidates{{Candidate::Unknown, Term.Text, 0, Candidate::Pending}});
-  KnownStorage.try_emplace(Term.Text);
+  auto [Entry, IsNew] = KnownStorage.try_emplace(Term.Text);
+  if (Entry->second)
+    return *Entry->second;
+  if (!IsNew) {
+    SawPending = true;
+    return {{Candidate::Unknown, Term.Text, 0, Candidate::Pending}};
+  }
+  // A store may depend on the read that asks for it, which then ends here.
+  SaveAndRestore Outer(InProgress, {});
+  SaveAndRestore Earlier(SawPending, false);
+  Candidates Result = joinStores(Term);
+  KnownStorage[Term.Text] = Result;
+  for (Point Key : std::exchange(Provisional, {}))
+    Known.erase(Key);
+  return Result;
+}
 
+Candidates Evaluator::joinStores(const Value &Term) {
   // A flag that a probe sets is what the probe says, and hardly its default.
   Candidates Probed, Plain;
   bool IsAboutModel = false;
@@ -57,6 +71,7 @@ Candidates Evaluator::storage(const Value &Term) {
         merge(Held.AboutModel ? Probed : Plain, Held);
       }
     }
+  IsAboutModel |= !Probed.empty();
   Candidates Result = Probed;
   for (Candidate Held : Plain) {
     if (!Probed.empty())
@@ -79,14 +94,16 @@ Candidates Evaluator::storage(const Value &Term) {
     Result.push_back({Candidate::External});
     Result.back().AboutModel = !SeesAll;
   } else if (!SeesAll) {
-    merge(Result, doubt());
+    // Unless we see what sets it, it may be a probe.
+    bool SeesSetter = any_of(Code.stores(Term.Text), [](In<Store> Write) {
+      return Write.F->Header.Is == FunctionHeader::Ordinary &&
+             !Write->IsInitializer;
+    });
+    merge(Result, SeesSetter && !IsAboutModel ? Candidate() : doubt());
   } else if (!(Term.Number & SealedStorage) && any_of(Result, IsSetting)) {
     // Users of the project may choose another.
     merge(Result, Candidate());
   }
-  KnownStorage[Term.Text] = Result;
-  for (auto Key : std::exchange(Provisional, {}))
-    Known.erase(Key);
   return Result;
 }
 

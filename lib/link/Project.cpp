@@ -51,6 +51,15 @@ void Project::addFunctions(ArrayRef<const Summary *> Summaries) {
   sortDistinct(Functions, [](const Function &F) {
     return std::pair(F.Header.Where, F.Header.Id);
   });
+  // A constructor, where there is one, has run its members' initializers.
+  DenseSet<Symbol> Constructed;
+  for (const Function *F : Functions)
+    if (F->Header.Is == FunctionHeader::Constructor)
+      Constructed.insert(F->Header.Class);
+  erase_if(Functions, [&](const Function *F) {
+    return F->Header.Is == FunctionHeader::Initializer &&
+           Constructed.contains(F->Header.Class);
+  });
   for (const Function *F : Functions) {
     Definitions[F->Header.Id].push_back(F);
     Methods[F->Header.Class].push_back(F);

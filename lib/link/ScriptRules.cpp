@@ -308,7 +308,9 @@ SmallVector<Step, 1> takeSteps(Evaluator &Values, const Value &Term,
                                       ? Values.evaluateModule(Term.A, Where)
                                       : Values.evaluate(Term.A, Where)) {
     // Whatever is done to nothing fails, and not for the model's sake.
-    if (Subject.Is == Candidate::Empty)
+    bool IsUnset = Subject.Is == Candidate::Script && !Subject.Model &&
+                   Subject.Holds->Is == Type::None;
+    if (Subject.Is == Candidate::Empty || (IsUnset && Term.Is == Op::Convert))
       continue;
     if (Term.Is == Op::Invoke) {
       Steps.push_back(invoke(Values, Term, Where, Subject));

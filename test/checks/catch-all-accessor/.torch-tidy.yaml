@@ -1,0 +1,2 @@
+checks: "-*,torch-catch-all-accessor"
+module-classes: [Stage]

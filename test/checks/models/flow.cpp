@@ -1,0 +1,100 @@
+// RUN: check-both-ways %s %{flags} | %{expect}
+#include <torch/script.h>
+
+using torch::Tensor;
+using torch::jit::Module;
+
+static c10::IValue run(Module &m, Tensor x) { return m.forward({x}); }
+static void fill(std::vector<c10::IValue> &inputs, Tensor x) { inputs.push_back(x); }
+static int64_t number(Module &m, const char *name) {
+  return m.attr(name).toInt();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'rat'
+  // CHECK: note: 'through_helpers' calls 'number' here
+  // CHECK: note: did you mean 'rate'?
+}
+static Tensor encode(Module child, Tensor x) { return child.forward({x}).toTensor(); }
+
+void through_helpers(Module &m, Tensor x) {
+  run(m, x).toTensor();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'forward' of small.yaml returns Tuple[Tensor, int], so toTensor() throws
+  // CHECK: note: take an element: .toTuple()->elements()[0].toTensor()
+  std::vector<c10::IValue> inputs;
+  fill(inputs, x);
+  fill(inputs, x);
+  m.forward(inputs);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'forward' of small.yaml takes int for 'steps', but is given Tensor
+  // CHECK: note: its signature is forward(x: Tensor, steps: int = 1)
+  number(m, "rate");
+  number(m, "rat");
+  encode(m.attr("encoder").toModule(), x);
+}
+
+void reassigned(Module m, Tensor x, bool flag, int count) {
+  m = m.attr("encoder").toModule();
+  m.attr("width");
+  m.attr("rate");
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder' of small.yaml has no attribute 'rate'
+  std::vector<c10::IValue> inputs;
+  if (flag)
+    inputs.push_back(x);
+  m.forward(inputs);
+  c10::IValue last;
+  for (int i = 0; i < count; ++i) {
+    inputs.clear();
+    inputs.emplace_back(x);
+    last = m.forward(inputs);
+  }
+  last.toTuple();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder.forward' of small.yaml returns Tensor
+  for (int i = 0; i < count; ++i)
+    inputs.push_back(x);
+  m.forward(inputs);
+}
+
+void results(Module &m, Tensor x) {
+  auto forward = m.get_method("forward");
+  auto parts = forward({x}, {{"steps", 2}}).toTuple()->elements();
+  parts[1].toDouble();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: element 1 of 'forward' of small.yaml is int
+  // CHECK: note: convert it with toInt()
+  m.forward({x}).to<std::tuple<Tensor, Tensor>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}so to<{{.*}}>() throws
+  m.run_method("stats").toGenericDict().at("means");
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}without the key 'means'
+  m.setattr("gain", 1);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'gain' of small.yaml is float, so setattr() rejects int
+  m.attr("mask").toTensor();
+  auto later = [&] { m.run_method("legacy", 1); };
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'legacy' of small.yaml takes at most 0 arguments, but is given 1
+}
+
+void frozen(Module &m) {
+  torch::jit::freeze(m, std::vector<std::string>{"legacy"}).run_method("legacy");
+  torch::jit::freeze(m).run_method("legacy");
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml, once frozen, has no method 'legacy'
+}
+
+class Host {
+  Module model, encoder;
+  bool ready = false;
+  int64_t rate = 0;
+
+public:
+  void open(const std::string &path) {
+    if (ready)
+      return;
+    model = torch::jit::load(path);
+    encoder = model.attr("encoder").toModule();
+    rate = model.attr("rate").toInt();
+    model.attr("gian");
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'gian'
+    ready = true;
+  }
+  void use(Tensor x, int64_t given) {
+    if (rate > 0)
+      TORCH_CHECK(given == rate);
+    encoder.forward({x, 1});
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder.forward' of small.yaml takes at most 1 argument
+  }
+  void defined_in_another_file();
+};

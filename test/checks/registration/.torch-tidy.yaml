@@ -1,0 +1,1 @@
+checks: "-*,torch-unregistered-member,torch-invalid-registration,torch-unknown-member,torch-result-mismatch"

@@ -1,0 +1,2 @@
+checks: "-*,torch-stand-in-escape"
+stand-ins: [{original: Shape, stand-in: SymbolicShape}]

@@ -1,0 +1,2 @@
+checks: "-*,torch-wrapped-type-test"
+wrappers: [{class: Traced, unwrap: inner}]
