@@ -90,10 +90,12 @@ public:
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'gian'
     ready = true;
   }
-  void use(Tensor x, int64_t given) {
+  void use(Module &m, Tensor x, int64_t given) {
     if (rate > 0)
       TORCH_CHECK(given == rate);
+    // The method that is out of sight may replace the member.
     encoder.forward({x, 1});
+    m.attr("encoder").toModule().forward({x, 1});
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder.forward' of small.yaml takes at most 1 argument
   }
   void defined_in_another_file();
