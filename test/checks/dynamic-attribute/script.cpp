@@ -86,6 +86,8 @@ void probes(torch::jit::Module &m, const std::string &name) {
     m.attr(name);
 }
 
+bool huge_constant(const std::string &s) { return s.find('.') == std::string::npos; }
+
 struct Unrelated {
   int attr(const char *name);
 };
