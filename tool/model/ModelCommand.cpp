@@ -4,6 +4,7 @@
 #include "lib/model/header/Header.h"
 #include "tool/cli/Command.h"
 #include "tool/fix/Files.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
