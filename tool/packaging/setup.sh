@@ -29,7 +29,7 @@ llvm=${llvm:-${TORCH_TIDY_LLVM:-22}}
 # shellcheck disable=SC2034 # The scripts that source this use it.
 build_packages=(
   cmake ninja-build g++ "clang-$llvm" "clang-tidy-$llvm" "libclang-$llvm-dev"
-  "llvm-$llvm-dev" libyaml-cpp-dev libzip-dev zlib1g-dev
+  "llvm-$llvm-dev" libyaml-cpp-dev libzip-dev zlib1g-dev libzstd-dev
 )
 
 # install_missing PACKAGE...
