@@ -85,7 +85,8 @@ static void adviseScript(CheckContext &Context, const NamedAccess &Found,
         text(Is == Op::Attribute || Is == Op::AttributeOr || Is == Op::Property
                  ? "read it once into a typed member: '{0}'"
                  : "spell the name once, in a typed method: '{0}'",
-             Found.Declaration));
+             Found.Declaration) +
+        "; or bind the model, so that it is verified");
   }
 }
 

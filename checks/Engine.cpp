@@ -49,6 +49,13 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
   DropHidden(Result.Findings);
   DropHidden(Result.Seen.Accesses);
   sortAndMerge(Result.Findings);
+  // An excluded file is someone else's, and no fix edits it.
+  for (Finding &Found : Result.Findings)
+    if (Found.Repair &&
+        llvm::any_of(Found.Repair->Edits, [&](const Edit &Change) {
+          return IsHidden(Change.Range);
+        }))
+      Found.Repair.reset();
   for (Finding &Found : Result.Findings)
     if (auto Chosen = Options.Severities.find(Found.Check.str());
         Chosen != Options.Severities.end())

@@ -131,7 +131,7 @@ std::string scriptDeclaration(Evaluator &Values, Verifier &Proofs,
   }
   for (const Access *Called : Proofs.dependents(F, Made)) {
     std::string Returns = resultType(Proofs, F, *Called);
-    return text("{0} {1}({2})", Returns.empty() ? "Result" : Returns,
+    return text("{0} {1}({2})", Returns.empty() ? "/* its type */" : Returns,
                 Identifier,
                 parameterList(Values.evaluate(F[Called->Result].B, Where)));
   }

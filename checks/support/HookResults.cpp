@@ -177,6 +177,13 @@ void HookResult::checkReturn(const Store &Return) {
 }
 
 void HookResult::checkAveraging() {
+  // Code that runs a hook itself may divide first, as the Reducer does for the
+  // one that it uses when none is registered.
+  if (Code.className(RunHook.Header.Class) == "c10d::_AllReduceBySumCommHook" ||
+      any_of(Code.callers(RunHook), [](In<Call> Made) {
+        return !Made.F->events(Event::Scaling).empty();
+      }))
+    return;
   bool MayDivide = any_of(Parts, [&](const Function *F) {
     return !F->events(Event::Scaling).empty() ||
            any_of(F->Calls,

@@ -84,8 +84,7 @@ static bool describePythonAttribute(Evaluator &Values, NamedAccess &Found) {
         return Owner.Is == Candidate::Python && Owner.Text == Owners[0].Text;
       }))
     Found.Class = Owners[0].Text;
-  // __class__ and its kin are Python's own.
-  Found.HasTypedForm = !Found.Name || !Found.Name->text().starts_with("__");
+
   return isModuleClass(Values.Code, Found.Class);
 }
 
@@ -119,6 +118,10 @@ static std::optional<NamedAccess> describe(Evaluator &Values, Verifier &Proofs,
       Found.Declaration =
           text("{0} {1}", UsedAs, toIdentifier(Found.Name->text()));
   }
+  // __class__, __getstate__ and their kin are Python's own, and no model's.
+  if (Found.Name && Found.Name->text().starts_with("__") &&
+      Found.Name->text().ends_with("__"))
+    Found.HasTypedForm = false;
   Found.Doubt = doubtAbout(Proofs, F, Made);
   return Found;
 }

@@ -64,6 +64,8 @@ Interpreter::Transfer Interpreter::libraryCall(const CallView &C,
     if (QualType Built = typeArgument(*C.Callee); !Built.isNull())
       return construct(C, Built);
     return std::nullopt;
+  case Meaning::ApplyAutograd:
+    return applyAutograd(C);
   case Meaning::ErasedCast:
     noteUse(valueOf(C.operand(0)), typeArgument(*C.Callee));
     return Values.derived(valueOf(C.operand(0)));
@@ -129,12 +131,32 @@ ValueId Interpreter::projectCall(const CallView &C, const FunctionDecl &Callee,
     if (!isa<CXXConstructorDecl>(Callee) || Values[Object].Is == Op::Self)
       forgetShared();
   for (auto [Position, Argument] : llvm::enumerate(C.Arguments))
-    if (mayReassign(Api, Callee, Position, *Argument))
+    if (Argument && mayReassign(Api, Callee, Position, *Argument))
       assign(placeOf(Argument),
              Values.numbered(Op::Written, Index, valueOf(Argument),
                              Values.numbered(Op::Integer, Position)),
              Argument->getExprLoc());
   return Values.numbered(Op::Returned, Index);
+}
+
+Interpreter::Transfer Interpreter::applyAutograd(CallView C) {
+  const CXXRecordDecl *Own =
+      typeArgument(*C.Callee).isNull()
+          ? nullptr
+          : typeArgument(*C.Callee)->getAsCXXRecordDecl();
+  if (!Own || !Own->hasDefinition() || !TU.isProject(*Own))
+    return std::nullopt;
+  noteWork(C.E);
+  C.Object = nullptr;
+  C.Arguments.insert(C.Arguments.begin(), nullptr); // The context.
+  Transfer Returned;
+  for (const CXXMethodDecl *Method : Own->methods()) {
+    if (Method->getNameAsString() == "forward")
+      Returned = projectCall(C, *Method, UnknownValue);
+    else if (Method->getNameAsString() == "backward")
+      mention(*Method, C.nameLocation());
+  }
+  return Returned;
 }
 
 ValueId Interpreter::opaqueCall(const CallView &C) {

@@ -140,7 +140,8 @@ ValueId Interpreter::evaluateName(const DeclRefExpr &E) {
   Expr::EvalResult Constant;
   if (E.getType()->isIntegralOrEnumerationType() &&
       (isa<EnumConstantDecl>(Named) || E.getType().isConstQualified()) &&
-      E.EvaluateAsInt(Constant, TU.AST) && Constant.Val.getInt().isRepresentableByInt64())
+      E.EvaluateAsInt(Constant, TU.AST) &&
+      Constant.Val.getInt().isRepresentableByInt64())
     return Values.numbered(Op::Integer, Constant.Val.getInt().getExtValue());
   if (Api.scriptType(E.getType()) == "NoneType")
     return Values.make(Op::Empty);

@@ -110,7 +110,7 @@ void Interpreter::enter(unsigned Index) {
     return;
   std::set<unsigned> Changed;
   for (const ValueDecl *Variable : Assumed.ChangedInLoop[Index])
-    if (auto Slot = Slots.find(Variable); Slot != Slots.end())
+    if (auto *Slot = Slots.find(Variable); Slot != Slots.end())
       Changed.insert(Slot - Slots.begin());
   for (unsigned Slot : Changed) {
     const ValueId *OnEntry = Variables.lookup(Slot);

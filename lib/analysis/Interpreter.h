@@ -100,6 +100,7 @@ private:
   Transfer libraryCall(const CallView &C, const CallRule &Rule);
   ValueId projectCall(const CallView &C, const clang::FunctionDecl &Callee,
                       ValueId Object);
+  Transfer applyAutograd(CallView C);
   ValueId opaqueCall(const CallView &C);
   ValueId mention(const clang::FunctionDecl &Callee, clang::SourceLocation Loc);
 

@@ -11,7 +11,7 @@ using namespace clang;
 namespace torch_tidy {
 
 unsigned Interpreter::slotOf(const ValueDecl &Variable) {
-  auto Slot = Slots.insert({&Variable, true}).first;
+  auto *Slot = Slots.insert({&Variable, true}).first;
   return Slot - Slots.begin();
 }
 

@@ -37,6 +37,7 @@ Symbol SourceMap::mainFile() { return fileOf(SM.getMainFileID()).Path; }
 
 std::vector<SourceFile> SourceMap::takeFiles() {
   std::vector<SourceFile> Result;
+  Result.reserve(Files.size());
   for (auto &[Path, File] : Files)
     Result.push_back(std::move(File));
   return Result;

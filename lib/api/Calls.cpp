@@ -156,6 +156,9 @@ constexpr Row Rows[] = {
   {"pybind11::module_ nanobind::module_", "def", M::BindFunction},
   {"torch::python", "bind_module", M::BindModule},
   {"torch::Library", "def impl", M::BindOperator},
+  {"c10::RegisterOperators", "op", M::BindOperator},
+  {"c10", "RegisterOperators", M::BindOperator},
+  {"torch::autograd::Function", "apply", M::ApplyAutograd},
   {"torch", "dispatch", M::KeyedKernel},
   {"torch", "wrap_pybind_function wrap_pybind_function_no_gil", M::Identity},
 

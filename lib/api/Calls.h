@@ -12,6 +12,8 @@ enum class Meaning {
   Make,       ///< Builds its first template argument on the heap.
   ErasedCast, ///< Gives an erased value the type of its template argument.
 
+  ApplyAutograd, ///< Calls forward, and later backward, of a project's class.
+
   // Script modules.
   Load,
   Freeze,

@@ -27,7 +27,7 @@ struct World {
 class Evaluator {
 public:
   Evaluator(const Project &Code, const Models &Bound, World Assumed = {})
-      : Code(Code), Bound(Bound), Assumed(Assumed) {}
+      : Code(Code), Bound(Bound), Assumed(std::move(Assumed)) {}
 
   Candidates evaluate(ValueId Id, const Frame &Where);
   Truth truth(ValueId Id, const Frame &Where) {

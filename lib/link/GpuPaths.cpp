@@ -87,7 +87,7 @@ void GpuPaths::findCallers() {
 }
 
 const GpuPaths::Link *GpuPaths::startBefore(const Function &F, const Site &At) {
-  auto Own = Starts.find(&F);
+  auto *Own = Starts.find(&F);
   if (Own == Starts.end())
     return nullptr;
   auto [Entry, IsNew] = StartOfBlock.try_emplace(&F, F.Successors.size());

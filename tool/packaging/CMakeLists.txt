@@ -10,7 +10,7 @@ install(TARGETS ${programs})
 # Plain lib on every system, since users type this path.
 install(TARGETS torch-tidy-plugin LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 
 configure_file(torch-tidy.1.in torch-tidy.1 @ONLY)
 file(CONFIGURE OUTPUT torch-tidy-clangd.1 CONTENT ".so man1/torch-tidy.1\n")

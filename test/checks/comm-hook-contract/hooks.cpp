@@ -30,6 +30,15 @@ HOOK(Averages) {
   return state_->allreduce(tensors, options)->getFuture();
 }
 
+HOOK(RunByHand) {
+  std::vector<at::Tensor> tensors{bucket.getBuffer()};
+  return state_->allreduce(tensors)->getFuture();
+}
+void run_by_hand(RunByHand &hook, c10d::GradBucket &bucket, int size) {
+  bucket.getBufferRef().div_(size);
+  hook.runHook(bucket);
+}
+
 HOOK(DividesAfterwards) {
   std::vector<at::Tensor> tensors{bucket.getBuffer()};
   int size = state_->getSize();

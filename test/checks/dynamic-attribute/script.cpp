@@ -84,6 +84,7 @@ void probes(torch::jit::Module &m, const std::string &name) {
     (*method)({});
   if (m.hasattr("x") || m.has_property("y"))
     m.attr(name);
+  m.run_method("__getstate__").toTuple();
 }
 
 bool huge_constant(const std::string &s) { return s.find('.') == std::string::npos; }

@@ -62,6 +62,19 @@ PYBIND11_MODULE(example, m) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: Half binds __tensor_unflatten__ but not __tensor_flatten__
 }
 
+struct Differentiable : torch::autograd::Function<Differentiable> {
+  static at::Tensor forward(torch::autograd::AutogradContext *, at::Tensor t) {
+    raw(t);
+    return t;
+  }
+  static torch::autograd::variable_list backward(torch::autograd::AutogradContext *,
+                                                 torch::autograd::variable_list);
+};
+at::Tensor differentiable(at::Tensor t) { return Differentiable::apply(t); }
+static auto registry = torch::RegisterOperators().op("example::old_style", &differentiable);
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'example::old_style'
+// CHECK: note: 'differentiable' calls 'Differentiable::forward' here
+
 TORCH_LIBRARY(example, m) {
   m.def("keyless(Tensor t) -> ()", &raw);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'keyless'
