@@ -59,7 +59,7 @@ Interpreter::Transfer Interpreter::libraryCall(const CallView &C,
          (C.name() == "move" && !isa<MemberExpr>(bare(C.operand(0))))) &&
         Api.kindOf(C.operand(0)->getType()) == TypeKind::Collection)
       assign(placeOf(C.operand(0)), UnknownValue, C.E.getExprLoc());
-    return valueOf(C.operand(0));
+    return valueOf(C.operand(C.name() == "operator()"));
   case Meaning::Make:
     if (QualType Built = typeArgument(*C.Callee); !Built.isNull())
       return construct(C, Built);

@@ -69,7 +69,9 @@ ValueId Interpreter::constructObject(const CallView &C,
     fillContainer(C, Object, Class, Registration::Register);
   deviceCall(C, Rule);
   hookConstruction(C, Rule, Object);
-  if (Api.kindOf(&Built) == TypeKind::Module || Rule.Means != Meaning::None)
+  if (Api.kindOf(&Built) == TypeKind::Module ||
+      Rule.Means == Meaning::Reducer || Rule.Means == Meaning::PythonCommHook ||
+      Rule.Means == Meaning::Future)
     return Object;
   return opaqueCall(C);
 }

@@ -124,6 +124,10 @@ Interpreter::Transfer Interpreter::deviceCall(const CallView &C,
   case Meaning::OnGpu:
   case Meaning::OnCpu:
     return Test(Op::OnGpu, Rule.Means == Meaning::OnGpu);
+  case Meaning::DeviceOption:
+    if (C.argument(0) && Api.isString(C.argument(0)->getType()))
+      constructDevice(C);
+    return std::nullopt;
   case Meaning::RawAccess:
     record(Event::RawAccess, C.nameLocation(), valueOf(C.Object), C.name());
     return std::nullopt;

@@ -50,6 +50,10 @@ Interpreter::Transfer Interpreter::pythonCall(const CallView &C,
   case Meaning::PythonAttribute:
   case Meaning::PythonCallMethod:
   case Meaning::PythonHasAttribute: {
+    if (Rule.Means != Meaning::PythonHasAttribute &&
+        Operand(1) == Values.string("cuda"))
+      record(Event::GpuEvidence, C.nameLocation(),
+             Values.make(Op::GpuDevice, TrueValue), "Python's cuda is used");
     bool HasDefault = C.name() == "getattr" && C.operand(2);
     ValueId Found = access(C, {Op::PythonAttribute, Operand(0), Operand(1),
                                HasDefault ? Operand(2) : UnknownValue});

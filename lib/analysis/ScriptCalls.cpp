@@ -166,6 +166,10 @@ Interpreter::Transfer Interpreter::scriptCall(const CallView &C,
     return Values.make(Op::Size, Operand(0));
   case Meaning::AddKey:
     record(Event::KeyAdded, C.nameLocation(), Operand(0));
+    // Of the code's own dictionary, all that matters is that it is not empty.
+    if (Operand(0) == UnknownValue)
+      assign(placeOf(C.Object), Values.make(Op::Append, Values.make(Op::List)),
+             C.E.getExprLoc());
     return UnknownValue;
   default:
     return std::nullopt;

@@ -159,6 +159,7 @@ constexpr Row Rows[] = {
   {"c10::RegisterOperators", "op", M::BindOperator},
   {"c10", "RegisterOperators", M::BindOperator},
   {"torch::autograd::Function", "apply", M::ApplyAutograd},
+  {"pybind11::detail::overload_cast_impl nanobind::detail::overload_cast_impl", "operator()", M::Identity},
   {"torch", "dispatch", M::KeyedKernel},
   {"torch", "wrap_pybind_function wrap_pybind_function_no_gil", M::Identity},
 
@@ -175,6 +176,7 @@ constexpr Row Rows[] = {
   {"torch::cuda torch::mps torch::xpu at::cuda c10::cuda", "is_available cudnn_is_available device_count", M::GpuAvailable},
   {"at at::Context", "hasCUDA hasHIP hasMPS hasXPU getNumGPUs", M::GpuAvailable},
   {Placed, "is_cuda is_hip is_mps is_xpu", M::OnGpu},
+  {"c10 c10::TensorOptions", "TensorOptions device", M::DeviceOption},
   {Placed, "is_cpu", M::OnCpu},
 
   {"at::Tensor", "register_hook", M::TypedHook, "Tensor::register_hook"},

@@ -75,6 +75,7 @@ enum class Meaning {
   GpuAvailable,
   OnGpu,
   OnCpu,
+  DeviceOption, ///< It builds a device from its arguments, out of our sight.
 
   // Hooks. Detail is the name to show.
   TypedHook,

@@ -17,7 +17,11 @@ Fit acceptsAll(const BoundModel &Model, const Type &Declared,
     bool IsKnown = Next.Is == Candidate::Script &&
                    (!Next.Model || Next.Model == &Model ||
                     !StringRef(toString(*Next.Holds)).contains("__torch__"));
-    Fit Fits = IsKnown ? accepts(Model.Contents, Declared, *Next.Holds, As)
+    Fit Fits = IsKnown
+                   ? accepts(Model.Contents, Declared, *Next.Holds,
+                             As == Use::Argument && Next.has(Candidate::Filled)
+                                 ? Use::FilledArgument
+                                 : As)
                : Declared.Is == Type::Any ? Fit::Always
                                           : Fit::Maybe;
     if (Agreed && *Agreed != Fits)

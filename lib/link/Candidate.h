@@ -69,6 +69,7 @@ struct Candidate {
     Frozen = 16,     ///< A script module; Items has the names preserved.
     CallResult = 32, ///< Straight from Callee.
     Pending = 64, ///< The value of the storage Text, which is being computed.
+    Filled = 128, ///< A TorchScript dictionary that is not empty.
   };
 
   Kind Is = Unknown;

@@ -190,6 +190,11 @@ Candidates Evaluator::box(const Value &Term, const Frame &Where) {
   Boxed.Holds = Bound.intern(Term.Text);
   if (Boxed.Holds->Is == Type::String) {
     Boxed.Text = onlyString(evaluate(Term.A, Where)).value_or(Symbol());
+  } else if (Boxed.Holds->Is == Type::Dict &&
+             all_of(evaluate(Term.A, Where), [](const Candidate &Held) {
+               return Held.Is == Candidate::List && !Held.Items->empty();
+             })) {
+    Boxed.Flags = Candidate::Filled;
   } else if (Boxed.Holds->Is == Type::Optional &&
              all_of(evaluate(Term.A, Where), [](const Candidate &Held) {
                return Held.Is == Candidate::Empty;

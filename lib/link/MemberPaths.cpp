@@ -51,7 +51,7 @@ Resolution Layouts::resolveName(const Candidate &Module, MemberKind Kind,
                 Kind};
   StringRef Name = Step.Name;
   std::vector<const Registered *> Ordered = inOrder(Module);
-  bool MayHaveIt = false;
+  bool MayHaveIt = false, HasLooseIndex = false;
   for (const Registered *Entry : entriesOf(Module)) {
     if (Entry->Kind != Kind ||
         (Entry->Source.Item && Entry->Source->Is == Registration::Remove))
@@ -59,7 +59,7 @@ Resolution Layouts::resolveName(const Candidate &Module, MemberKind Kind,
     size_t Index = find(Ordered, Entry) - Ordered.begin();
     if (IsIndex || Entry->Name.Is == Candidate::Empty) {
       if (Index == Ordered.size())
-        MayHaveIt |= all_of(Name, isDigit);
+        HasLooseIndex |= all_of(Name, isDigit);
       else if (Name == utostr(Index))
         Step.Entries.push_back(Entry);
     } else if (Entry->Name.Is == Candidate::Prefix) {
@@ -78,7 +78,7 @@ Resolution Layouts::resolveName(const Candidate &Module, MemberKind Kind,
     for (const Registered *Entry : Step.Entries)
       merge(Result.Items, Entry->Items);
     findMember(Step, Module.Text);
-  } else if (!MayHaveIt && isClosed(Module)) {
+  } else if (!MayHaveIt && !HasLooseIndex && isClosed(Module)) {
     Result.Is = Resolution::Absent;
   }
   Result.Steps.push_back(std::move(Step));

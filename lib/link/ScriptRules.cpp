@@ -243,6 +243,13 @@ static Step lookUp(Evaluator &Values, const Value &Term, const Frame &Where,
     return Result;
   if (Term.Is == Op::AttributeOr)
     Result.Result = Values.evaluate(Term.C, Where);
+  for (Candidate &Default : Result.Result)
+    if (Term.Is == Op::AttributeOr && Default.Is == Candidate::Script &&
+        !Default.Model) {
+      Default.Model = Module.Model;
+      Default.Text =
+          Symbol(text("the default for the absent '{0}'", Name.Text));
+    }
   if (Term.Is == Op::FindMethod)
     Result.Result = {
         {Candidate::Empty, Symbol(), 0, 0, Chance::Possible, true}};

@@ -64,6 +64,14 @@ void results(Module &m, Tensor x) {
   m.setattr("gain", 1);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'gain' of small.yaml is float, so setattr() rejects int
   m.attr("mask").toTensor();
+  m.attr("absent", 1).toInt();
+  m.attr("absent", 1).toDouble();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: the default for the absent 'absent'
+  c10::Dict<std::string, Tensor> named;
+  m.forward({named}); // libtorch 2 takes an empty one for anything.
+  named.insert("x", x);
+  m.forward({named});
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}but is given Dict[str, Tensor]
   auto later = [&] { m.run_method("legacy", 1); };
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'legacy' of small.yaml takes at most 0 arguments, but is given 1
 }

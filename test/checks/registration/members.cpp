@@ -62,6 +62,15 @@ void casts(Net &net) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: torch::nn::ModuleDictImpl has no submodule 'akt'
 }
 
+void first_of_many(int count) {
+  nn::Sequential layers(nn::Linear(1, 1));
+  for (int i = 0; i < count; ++i)
+    layers->push_back(nn::ReLU());
+  layers->at<nn::ReLUImpl>(1);
+  layers->at<nn::ReLUImpl>(0);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: this module is a torch::nn::LinearImpl
+}
+
 struct Open : nn::Module {
   Open(int count) {
     for (int i = 0; i < count; ++i) {

@@ -47,7 +47,7 @@ PYBIND11_MODULE(example, m) {
   // CHECK: note: its memory is taken here
   m.def("guards_only_one", guards_only_one);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}}passed as 'b'
-  m.def("list", &list);
+  m.def("list", py::overload_cast<std::vector<at::Tensor>>(&list));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'list'
   m.def("lambda", [](py::object t) { raw(t.cast<at::Tensor>()); });
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'lambda'

@@ -20,6 +20,18 @@ void other_vendor(py::object ddp) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'register_comm_hook'
 }
 
+void as_an_option(py::object ddp) {
+  torch::ones(1, torch::TensorOptions().device("cuda:1"));
+  HOOK(ddp);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'register_comm_hook'
+}
+
+void through_python(py::object ddp) {
+  ddp.attr("cuda")();
+  HOOK(ddp);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'register_comm_hook'
+}
+
 void asserted(py::object ddp, torch::Tensor x, torch::Tensor lengths) {
   TORCH_CHECK(x.is_cuda());
   TORCH_CHECK(lengths.device() == torch::kCPU);
