@@ -61,7 +61,8 @@ static bool addNamings(CheckContext &Context, const Frame &Where,
   auto Counts = [&](const Site &At) {
     return !(At.Caught & TorchError) &&
            (Depth == 0
-                ? Context.Values.truth(At.Guard, Where).Holds != Chance::Never
+                ? Context.Values.truth(At.Guard, Where).Holds ==
+                      Chance::Possible
                 : Context.Values.truth(At.Guard, Where).Fails == Chance::Never);
   };
   for (const Registration &Made : F.Registrations) {

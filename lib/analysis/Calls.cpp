@@ -18,6 +18,11 @@ ValueId Interpreter::call(const CallView &C) {
     forgetShared();
     return opaqueCall(C);
   }
+  // Whatever is given a lambda may run it.
+  if (llvm::any_of(C.Arguments, [&](const Expr *Argument) {
+        return Values[valueOf(Argument)].Is == Op::Callable;
+      }))
+    forgetShared();
   const CallRule &Rule = Api.ruleFor(*C.Callee);
   if (Transfer Known = libraryCall(C, Rule))
     return *Known;

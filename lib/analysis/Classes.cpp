@@ -102,7 +102,10 @@ Class summariseClass(UnitContext &TU, const CXXRecordDecl &Record) {
   for (const CXXBaseSpecifier &Base : Record.bases()) {
     const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
     Symbol Id = TU.idOf(Parent);
-    if (Parent && !Parent->isInStdNamespace() &&
+    // A library's mix-in registers nothing.
+    bool IsMixIn = Parent && Result.IsModule && !TU.isProject(*Parent) &&
+                   TU.Api.kindOf(Parent) == TypeKind::Other;
+    if (Parent && !IsMixIn && !Parent->isInStdNamespace() &&
         Id.text() != "torch::nn::Module" && Id.text() != "torch::nn::Cloneable")
       Result.Bases.push_back(Id);
   }

@@ -121,7 +121,7 @@ ValueId Interpreter::construct(const CallView &C, QualType Built) {
     return Values.make(Op::Append, Values.make(Op::List),
                        Api.kindOf(typeArgument(Built, 1)) == TypeKind::IValue
                            ? boxed(C.argument(1))
-                           : valueOf(C.argument(1)),
+                           : heldAsWritten(C.argument(1)),
                        valueOf(First));
   case TypeKind::String:
     if (First && C.argument(1) && !isa<CXXDefaultArgExpr>(C.argument(1)))
@@ -152,13 +152,14 @@ ValueId Interpreter::construct(const CallView &C, QualType Built) {
     if (Rule.Means == Meaning::PythonFunction)
       return Values.make(Op::Callable, Values[valueOf(First)].Text);
     [[fallthrough]];
-  case TypeKind::AnyModule:
   case TypeKind::Pointer:
   case TypeKind::Optional:
   case TypeKind::Tensor:
   case TypeKind::Function:
   case TypeKind::Any:
     return First ? valueOf(First) : Values.make(Op::Empty);
+  case TypeKind::AnyModule:
+    return First ? heldAsWritten(First) : Values.make(Op::Empty);
   case TypeKind::Aggregate:
     return UnknownValue;
   default:

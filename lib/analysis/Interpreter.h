@@ -130,6 +130,7 @@ private:
   ValueId lookUp(const CallView &C, ValueId Dictionary, Symbol OwnerClass);
   ValueId containerAt(const CallView &C, const CallRule &Rule);
   ValueId downcast(const CallView &C, Op Is, const Expr *Subject, QualType To);
+  ValueId heldAsWritten(const Expr *Module);
   void fillContainer(const CallView &C, ValueId Container, Symbol Class,
                      Registration::Kind How);
 

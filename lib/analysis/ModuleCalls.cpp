@@ -48,6 +48,12 @@ ValueId Interpreter::registerMember(const CallView &C, const CallRule &Rule) {
   return Made.Item;
 }
 
+ValueId Interpreter::heldAsWritten(const Expr *Module) {
+  Symbol Class = TU.moduleClassId(Module->getType());
+  return Class.empty() ? valueOf(Module)
+                       : Values.make(Op::HeldAs, Class, valueOf(Module));
+}
+
 void Interpreter::fillContainer(const CallView &C, ValueId Container,
                                 Symbol Class, Registration::Kind How) {
   auto Add = [&](bool InOrder, ValueId Name, ValueId Item, QualType Type) {
@@ -57,7 +63,9 @@ void Interpreter::fillContainer(const CallView &C, ValueId Container,
          TU.moduleClassId(Type),
          Symbol(Type.isNull() ? "" : TU.spellMember(Type))});
   };
-  ValueId Name = Values.make(Op::Empty);
+  // Only what goes into a list takes its index for a name.
+  ValueId Name = Class.text().ends_with("DictImpl") ? UnknownValue
+                                                    : Values.make(Op::Empty);
   for (const Expr *Argument : C.Arguments) {
     QualType Type = asWritten(Argument)->getType();
     TypeKind Is = Api.kindOf(Argument->getType());
@@ -65,8 +73,12 @@ void Interpreter::fillContainer(const CallView &C, ValueId Container,
     if (Api.isString(Type) || Type->isIntegerType()) {
       Name = Item;
     } else if (Is != TypeKind::Collection && Is != TypeKind::Dictionary) {
-      Add(C.name() != "extend" && C.name() != "update", Name, Item, Type);
+      Add(C.name() != "extend" && C.name() != "update", Name,
+          heldAsWritten(Argument), Type);
     } else {
+      if (Is == TypeKind::Dictionary ||
+          Api.kindOf(typeArgument(Argument->getType())) == TypeKind::Pair)
+        Name = UnknownValue;
       SmallVector<Value> Entries;
       for (; Values[Item].Is == Op::Append; Item = Values[Item].A)
         Entries.push_back(Values[Item]);

@@ -222,6 +222,11 @@ void Interpreter::initialize(const CXXCtorInitializer &Initializer) {
          Initializer.isWritten() ? Initializer.getMemberLocation()
                                  : Field->getLocation(),
          /*IsInitializer=*/true);
+  // What a member refers to can change whenever the object is used.
+  QualType Referred = Field->getType()->getPointeeType();
+  if (!Referred.isNull() && !Referred.isConstQualified() &&
+      isPlainValue(Api, Referred))
+    assign(placeOf(Initializer.getInit()), UnknownValue, Field->getLocation());
 }
 
 } // namespace torch_tidy

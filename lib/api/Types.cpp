@@ -195,6 +195,9 @@ std::string Library::scriptType(QualType T) {
   T = T.getNonReferenceType();
   if (T->isBooleanType())
     return "bool";
+  if (const TagDecl *Tag = T->getAsTagDecl();
+      Tag && plainName(*Tag) == "c10::DeviceType")
+    return "Device";
   if (T->isIntegralOrEnumerationType())
     return "int";
   if (T->isRealFloatingType())

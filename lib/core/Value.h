@@ -79,7 +79,8 @@ enum class Op : uint8_t {
   Dictionary,
   Lookup,    ///< In dictionary A, of the name or index B.
   Downcast,  ///< A as class Text, or null.
-  ExactCast, ///< A, which must be of just the class Text.
+  HeldAs,    ///< A, in an AnyModule that knows it by its static class Text.
+  ExactCast, ///< A, which must be held as just the class Text.
   Accessor,  ///< A call of the catch-all accessor Text of A, with name B; C is
              ///< the call.
 

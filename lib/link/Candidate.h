@@ -51,7 +51,7 @@ struct Candidate {
     Integer,    ///< Number.
     String,     ///< Text.
     Prefix,     ///< A string that starts with Text.
-    Object,     ///< Id, of class Text. A tensor has no class.
+    Object,     ///< Id, of class Text. Path: as an AnyModule knows it.
     Callable,   ///< The function Text.
     List,       ///< Items.
     Script,     ///< An IValue of type Holds, which Text describes.

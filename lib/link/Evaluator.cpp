@@ -350,6 +350,11 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
     return dictionary(Term, Where);
   case Op::Lookup:
     return lookUp(Term, Where);
+  case Op::HeldAs:
+    Result = A();
+    for (Candidate &Module : Result)
+      Module.Path = Term.Text;
+    return Result;
   case Op::Downcast:
   case Op::ExactCast:
   case Op::IsInstance:

@@ -53,7 +53,7 @@ std::optional<Fault> Verifier::castFault(const Access &Made,
     if (Held.Is == Candidate::Empty)
       continue;
     if (Held.Is != Candidate::Object || !Held.has(Candidate::Exact) ||
-        Held.Text.empty() || Held.Text == Term.Text ||
+        Held.Text.empty() || Held.Text == Term.Text || Held.Path == Term.Text ||
         (Term.Is == Op::Downcast && Code.isA(Held.Text, Term.Text)))
       return std::nullopt;
     StringRef Actual = Code.className(Held.Text);

@@ -111,14 +111,12 @@ Candidates Evaluator::returned(const Value &Term, const Frame &Where) {
   const Call &Made = Where.F.Calls[Term.Number];
   auto Callees = Code.callees(Made);
   if (Callees.empty()) {
-    // A function out of sight that is given a module may be a probe.
-    Candidate Unseen =
-        Term.Is == Op::Returned ? external(Term, Where) : Candidate();
-    Unseen.AboutModel =
-        Made.Object != UnknownValue || any_of(Made.Arguments, [&](ValueId Id) {
+    // Given a module, a function out of sight may probe it or take a child.
+    if (Made.Object != UnknownValue || any_of(Made.Arguments, [&](ValueId Id) {
           return Where.F[Id].Is == Op::Named;
-        });
-    return {Unseen};
+        }))
+      return {doubt()};
+    return {Term.Is == Op::Returned ? external(Term, Where) : Candidate()};
   }
 
   Candidates Result;

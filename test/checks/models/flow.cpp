@@ -82,6 +82,24 @@ void frozen(Module &m) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml, once frozen, has no method 'legacy'
 }
 
+Module child_of(Module &parent);
+struct Builder {
+  explicit Builder(std::vector<c10::IValue> &inputs) : inputs(inputs) {}
+  void add(Tensor x) { inputs.push_back(x); }
+  std::vector<c10::IValue> &inputs;
+};
+void changed_out_of_sight(Module &m, std::vector<Tensor> tensors) {
+  child_of(m).attr("width");
+  m.run_method("place", torch::kCPU);
+  std::vector<c10::IValue> built, filled;
+  Builder(built).add(tensors[0]);
+  m.forward(built);
+  auto add = [&](Tensor x) { filled.push_back(x); };
+  filled.clear();
+  std::for_each(tensors.begin(), tensors.end(), add);
+  m.forward(filled);
+}
+
 class Host {
   Module model, encoder;
   bool ready = false;

@@ -71,6 +71,28 @@ void first_of_many(int count) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: this module is a torch::nn::LinearImpl
 }
 
+struct Stage : nn::Module, torch::CustomClassHolder {
+  virtual torch::Tensor forward(torch::Tensor x) { return x; }
+};
+struct Special : Stage {};
+void exact_types(Stage &stage) {
+  std::shared_ptr<Stage> upcast = std::make_shared<Special>();
+  nn::AnyModule(upcast).get<Stage>();
+  nn::Sequential(upcast)->at<Stage>(0);
+  nn::AnyModule(std::make_shared<Special>()).get<Stage>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: this module is a Special, so get<Stage> throws
+  stage.named_buffers()["absent"];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: Stage has no buffer 'absent'
+}
+
+void keys_out_of_sight(nn::ModuleDictImpl &other, const std::string &key) {
+  nn::ModuleDict merged;
+  merged->update(other);
+  merged["from_other"];
+  nn::Sequential named({{key.substr(1), nn::ReLU()}});
+  named->named_children()["computed"];
+}
+
 struct Open : nn::Module {
   Open(int count) {
     for (int i = 0; i < count; ++i) {

@@ -8,6 +8,7 @@ types:
     methods:
       forward: "(x: Tensor, steps: int = 1) -> Tuple[Tensor, int]"
       legacy: "() -> int"
+      place: "(device: Device) -> None"
       stats: "() -> Dict[str, Tensor]"
     result-keys: {stats: [mean]}
   __torch__.Encoder:
