@@ -59,11 +59,13 @@ static bool addNamings(CheckContext &Context, const Frame &Where,
   constexpr unsigned MaxDepth = 3;
   const Function &F = Where.F;
   auto Counts = [&](const Site &At) {
-    return !(At.Caught & TorchError) &&
-           (Depth == 0
-                ? Context.Values.truth(At.Guard, Where).Holds ==
-                      Chance::Possible
-                : Context.Values.truth(At.Guard, Where).Fails == Chance::Never);
+    if (At.Caught & TorchError)
+      return false;
+    if (Depth > 0)
+      return Context.Values.truth(At.Guard, Where).Fails == Chance::Never;
+    return any_of(Context.Code.contexts(F), [&](const Frame *Called) {
+      return Context.Values.truth(At.Guard, *Called).Holds == Chance::Possible;
+    });
   };
   for (const Registration &Made : F.Registrations) {
     if (Made.Is == Registration::Remove)

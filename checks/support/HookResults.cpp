@@ -18,6 +18,7 @@ public:
 private:
   std::vector<In<Event>> eventsOn(const Candidate &Future, Event::Kind Is);
   bool escapes(const Candidate &Future);
+  bool isNullOnAPath(ValueId Id);
   void checkCompletion(const Store &Return, const Candidate &Future,
                        In<Event> Built);
   bool checkValue(In<Event> Done);
@@ -140,16 +141,36 @@ bool HookResult::checkValue(In<Event> Done) {
   return false;
 }
 
+/// Whether a branch leaves \p Id null, and nothing tests it afterwards.
+bool HookResult::isNullOnAPath(ValueId Id) {
+  const Value &Term = RunHook[Id];
+  if (Term.Is == Op::When)
+    return RunHook[Term.B].Is == Op::Empty &&
+           Context.Values.truth(Term.A, Code.alone(RunHook)).Holds !=
+               Chance::Never;
+  auto Tests = [&](const Value &Condition) {
+    return Condition.Is >= Op::Not && Condition.Is <= Op::Asserted &&
+           (Condition.A == Id || Condition.B == Id);
+  };
+  return Term.Is == Op::Either && none_of(RunHook.Values, Tests) &&
+         (isNullOnAPath(Term.A) || isNullOnAPath(Term.B));
+}
+
 void HookResult::checkReturn(const Store &Return) {
   Candidates Futures =
       Context.Values.evaluate(Return.Item, Code.alone(RunHook));
-  if (!Futures.empty() &&
-      all_of(Futures, [](auto &F) { return F.Is == Candidate::Empty; }))
-    Context
-        .report(
-            RunHook, Return.At,
-            "runHook returns a null Future, so the Reducer fails an assertion")
-        .note("return a Future that holds the reduced tensor");
+  bool IsNull = !Futures.empty() && all_of(Futures, [](auto &F) {
+    return F.Is == Candidate::Empty;
+  });
+  if (IsNull || isNullOnAPath(Return.Item)) {
+    Finding &Report = Context.report(RunHook, Return.At,
+                                     text("runHook returns a null Future{0}, "
+                                          "so the Reducer fails an assertion",
+                                          IsNull ? "" : " on some path"));
+    if (!IsNull)
+      Report.Level = Severity::Warning;
+    Report.note("return a Future that holds the reduced tensor");
+  }
 
   for (const Candidate &Future : Futures) {
     bool HoldsGpuTensor = false;

@@ -207,8 +207,13 @@ ValueId Interpreter::edgeCondition(const FlowGraph::Node &From,
   }
   if (!Written || Block.succ_size() != 2 || FlowGraph::isHandlerDispatch(Block))
     return Values.fresh();
-  // Both edges must speak of the same unknown.
   ValueId Condition = test(valueIfRun(Written));
+  // To walk over a result is not to ask which model gave it.
+  if (const auto *Loop = dyn_cast<CXXForRangeStmt>(Terminator);
+      Loop && Values[valueOf(Loop->getRangeInit())].Is == Op::Convert &&
+      Values[Condition].Is != Op::Unknown)
+    Condition = UnknownValue;
+  // Both edges must speak of the same unknown.
   if (Condition == UnknownValue)
     Condition = Evaluated[Written->IgnoreParens()] = Values.fresh();
   // A bare And would be taken for part of the path's own chain of them.

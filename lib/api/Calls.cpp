@@ -101,6 +101,7 @@ constexpr Row Rows[] = {
   {"c10::ivalue::Tuple", "elements", M::Identity},
   {"c10::ivalue::TupleElements c10::List c10::ArrayRef", "vec asArrayRef", M::Identity},
   {"c10::impl::ListElementReference", "get", M::Identity},
+  {"c10::impl::DictEntryRef", "value", M::Identity},
   {"c10::ivalue::TupleElements c10::List c10::Dict", "at get extract operator[]", M::Element},
   {"c10::Dict", "contains", M::Contains},
   {"c10::ivalue::Tuple c10::ivalue::TupleElements c10::List", "size", M::Size},

@@ -64,6 +64,34 @@ HOOK(NullOnOnePath) {
   return future;
 }
 
+Result reduce_elsewhere(c10d::GradBucket &);
+HOOK(SometimesSet) {
+  Result future;
+  if (bucket.isLast())
+    future = reduce_elsewhere(bucket);
+  return future;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: runHook returns a null Future on some path
+}
+HOOK(SometimesChosen) {
+  return bucket.isLast() ? reduce_elsewhere(bucket) : Result();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: runHook returns a null Future on some path
+}
+HOOK(SetIfStillNull) {
+  Result future;
+  if (bucket.isLast())
+    future = reduce_elsewhere(bucket);
+  if (!future)
+    future = reduce_elsewhere(bucket);
+  return future;
+}
+HOOK(CheckedForNull) {
+  Result future;
+  if (bucket.isLast())
+    future = reduce_elsewhere(bucket);
+  TORCH_CHECK(future);
+  return future;
+}
+
 HOOK(SometimesCompleted) {
   auto future = c10::make_intrusive<Future>(c10::TensorType::get());
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this Future is not completed on every path

@@ -82,6 +82,20 @@ void frozen(Module &m) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml, once frozen, has no method 'legacy'
 }
 
+void loops_over_results(Module &m) {
+  auto names = m.run_method("names").toList();
+  for (size_t i = 0; i < names.size(); ++i)
+    names.get(i).toInt();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: an element of 'names' of small.yaml is str
+  if (names.size() == 4)
+    m.attr("of_another_variant");
+  for (const auto &entry : m.run_method("stats").toGenericDict()) {
+    entry.key().toStringRef();
+    entry.value().toDouble();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: a value of 'stats' of small.yaml is Tensor
+  }
+}
+
 Module child_of(Module &parent);
 struct Builder {
   explicit Builder(std::vector<c10::IValue> &inputs) : inputs(inputs) {}

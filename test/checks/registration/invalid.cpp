@@ -47,6 +47,13 @@ struct GivesUpAName : nn::Module {
   }
 };
 
+struct AsksFirst : Base {
+  AsksFirst() {
+    if (!named_children().contains("gate"))
+      register_module("gate", nn::Tanh());
+  }
+};
+
 struct Reassigns : nn::Module {
   Reassigns() : head(2, 2) {
     weight = torch::zeros(1);

@@ -8,6 +8,7 @@ types:
     methods:
       forward: "(x: Tensor, steps: int = 1) -> Tuple[Tensor, int]"
       legacy: "() -> int"
+      names: "() -> List[str]"
       place: "(device: Device) -> None"
       stats: "() -> Dict[str, Tensor]"
     result-keys: {stats: [mean]}
