@@ -67,6 +67,27 @@ static bool isOnlyTested(const FunctionDecl &D, const Expr &Test) {
           cast<Expr>(User)->getType()->isBooleanType());
 }
 
+/// Whether the condition that holds \p Test also tests for \p Held, which
+/// leaves \p Test dead but harmless.
+static bool alsoTestsFor(const FunctionDecl &D, const Expr &Test,
+                         QualType Held) {
+  ParentMap Parents(D.getBody());
+  const Stmt *Condition = &Test;
+  for (const Stmt *Outer = &Test; isa_and_nonnull<Expr>(Outer);
+       Outer = Parents.getParent(Outer))
+    if (const auto *Joined = dyn_cast<BinaryOperator>(Outer);
+        Joined && Joined->isLogicalOp())
+      Condition = Joined;
+  bool Found = false;
+  forEachNode(Condition, [&](const Stmt &Node) {
+    std::optional<HolderTest> Other = asTypeTest(Node);
+    Found |= Other && Other->Written &&
+             D.getASTContext().hasSameUnqualifiedType(Other->Written.getType(),
+                                                      Held);
+  });
+  return Found;
+}
+
 void findHolderTests(UnitContext &TU, const FunctionDecl &D) {
   forEachNode(D.getBody(), [&](const Stmt &Node) {
     std::optional<HolderTest> Found = asTypeTest(Node);
@@ -81,6 +102,8 @@ void findHolderTests(UnitContext &TU, const FunctionDecl &D) {
       return;
 
     QualType Holder = Found->Written.getType().getCanonicalType();
+    if (alsoTestsFor(D, *Found->Test, TU.Api.pointee(Holder)))
+      return;
     std::string Held = TU.spell(TU.Api.pointee(Holder));
     Finding Report{Symbol("torch-wrapped-type-test"), Severity::Warning,
                    TU.Sources.locate(Found->Name),

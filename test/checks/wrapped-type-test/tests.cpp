@@ -71,3 +71,10 @@ bool holders(nn::Module &module, std::shared_ptr<nn::Module> shared, nn::Linear 
   // UNSAFE: kept = std::dynamic_pointer_cast<nn::Linear>(shared);
   return typeid(holder) == typeid(nn::Linear);
 }
+
+bool holder_or_held(nn::Module &module) {
+  if (typeid(module) == typeid(nn::Conv1d) || typeid(module) == typeid(nn::Conv1dImpl))
+    return true;
+  return typeid(module) == typeid(nn::Conv2d) || typeid(module) == typeid(nn::Conv1dImpl);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: torch::nn::Conv2d is a holder
+}
