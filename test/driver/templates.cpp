@@ -48,7 +48,7 @@ torch::nn::Sequential stack(Module model) {
 // Here the library's template arguments name nothing of the project's.
 #ifdef EXTENDS
 void order(std::vector<Module> &models) {
-  std::sort(models.begin(), models.end());
+  std::stable_sort(models.begin(), models.end());
 }
 namespace torch::jit {
 template <typename M, typename = std::enable_if_t<std::is_same_v<M, Module>>>
