@@ -117,6 +117,16 @@ static bool isForwarding(const FunctionDecl &Callee, unsigned Index) {
       ->isRValueReferenceType();
 }
 
+static bool addsToSetOrMap(const CallView &C) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
+  if (!Method || !C.Object ||
+      !llvm::is_contained(
+          {"insert", "emplace", "try_emplace", "insert_or_assign"}, C.name()))
+    return false;
+  StringRef Container = Method->getParent()->getName();
+  return Container.ends_with("set") || Container.ends_with("map");
+}
+
 ValueId Interpreter::projectCall(const CallView &C, const FunctionDecl &Callee,
                                  ValueId Object) {
   Call Made{siteAt(C.nameLocation()), Call::Direct, TU.idOf(Callee), Object};
@@ -180,9 +190,14 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
   SmallVector<ValueId> Tensors;
   for (unsigned Index = 0; const Expr *Operand = C.operand(Index); ++Index) {
     ValueId Item = valueOf(Operand);
-    if (Api.kindOf(Api.innermost(Operand->getType())) == TypeKind::Tensor)
+    bool HoldsTensors =
+        Api.kindOf(Api.innermost(Operand->getType())) == TypeKind::Tensor;
+    if (HoldsTensors)
       Tensors.push_back(Item);
-    else if (Item != UnknownValue)
+    // What tensors hold says nothing of a module, but which there are can.
+    bool AsksWhich = C.name() == "defined" ||
+                     Api.kindOf(Operand->getType()) == TypeKind::Dictionary;
+    if (Item != UnknownValue && (!HoldsTensors || AsksWhich))
       Inputs = Values.derived(Inputs, Item);
     if (Operand != C.Object &&
         Api.kindOf(Api.pointee(Operand->getType())) == TypeKind::Other &&
@@ -197,8 +212,12 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
     bool Rebinds = C.name() == "swap" || C.name() == "tie";
     if (C.Callee && (!IsHandle || Rebinds) && !isForwarding(*C.Callee, Index) &&
         mayReassign(Api, *C.Callee, Index, *Argument))
-      assign(placeOf(Argument), UnknownValue, Argument->getExprLoc());
+      assign(placeOf(Argument), Inputs, Argument->getExprLoc());
   }
+  // Its entries are not followed, but they may record what a probe found.
+  if (addsToSetOrMap(C))
+    assign(placeOf(C.Object), Values.fresh({Op::Derived, Inputs}),
+           C.E.getExprLoc());
 
   if (C.Object && C.name() == "swap")
     assign(placeOf(C.Object), UnknownValue, C.E.getExprLoc());

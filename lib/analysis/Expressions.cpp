@@ -211,11 +211,6 @@ ValueId Interpreter::evaluateUnary(const UnaryOperator &E) {
   default:
     break;
   }
-  // A loop's counter depends on where it starts; on itself, it would be a
-  // cycle.
-  const auto *Loop = dyn_cast_or_null<ForStmt>(Parents.getParent(&E));
-  if (Loop && Loop->getInc() == &E && Values[Operand].Is == Op::Carried)
-    Operand = Values[Operand].A;
   ValueId Changed = Values.derived(Operand);
   if (E.isIncrementDecrementOp())
     assign(placeOf(E.getSubExpr()), Changed, E.getExprLoc());

@@ -178,6 +178,14 @@ ValueId Interpreter::caseCondition(const SwitchStmt &Switch,
   return NoCase;
 }
 
+/// To walk over a result, or over loaded models, is not to ask which model it
+/// is.
+bool Interpreter::mayProbe(const CXXForRangeStmt &Loop) {
+  const Expr *Range = Loop.getRangeInit();
+  return Values[valueOf(Range)].Is != Op::Convert &&
+         Api.kindOf(Api.innermost(Range->getType())) != TypeKind::ScriptModule;
+}
+
 ValueId Interpreter::edgeCondition(const FlowGraph::Node &From,
                                    const FlowGraph::Node &To) {
   if (From.Successors.size() == 1)
@@ -208,10 +216,8 @@ ValueId Interpreter::edgeCondition(const FlowGraph::Node &From,
   if (!Written || Block.succ_size() != 2 || FlowGraph::isHandlerDispatch(Block))
     return Values.fresh();
   ValueId Condition = test(valueIfRun(Written));
-  // To walk over a result is not to ask which model gave it.
   if (const auto *Loop = dyn_cast<CXXForRangeStmt>(Terminator);
-      Loop && Values[valueOf(Loop->getRangeInit())].Is == Op::Convert &&
-      Values[Condition].Is != Op::Unknown)
+      Loop && Values[Condition].Is != Op::Unknown && !mayProbe(*Loop))
     Condition = UnknownValue;
   // Both edges must speak of the same unknown.
   if (Condition == UnknownValue)

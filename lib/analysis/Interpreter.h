@@ -58,6 +58,7 @@ private:
   ValueId guardOf(llvm::ArrayRef<Arrival> Paths);
   State join(llvm::ArrayRef<Arrival> Paths);
   void closeLoop(unsigned Header);
+  bool mayProbe(const clang::CXXForRangeStmt &Loop);
   ValueId edgeCondition(const FlowGraph::Node &From, const FlowGraph::Node &To);
   ValueId caseCondition(const clang::SwitchStmt &Switch,
                         const clang::CFGBlock &To);

@@ -45,16 +45,36 @@ Candidates Evaluator::evaluateAnywhere(ValueId Id, const Function &F) {
   return Result;
 }
 
+static bool tellsOfModule(const Candidate &C) {
+  // What a tensor holds says nothing about which model made it.
+  if (C.Is == Candidate::Script)
+    return C.Model && C.Holds->Is != Type::Tensor;
+  auto Holds = [](const ListItem &Entry) {
+    return any_of(concat<const Candidate>(Entry.Key, Entry.Item),
+                  [](const Candidate &Part) {
+                    return Part.AboutModel && tellsOfModule(Part);
+                  });
+  };
+  return C.AboutModel || C.Is == Candidate::Dictionary ||
+         (C.Is == Candidate::Object && !C.Text.empty()) ||
+         (C.Is == Candidate::List && any_of(*C.Items, Holds));
+}
+
 /// Something unknown that is computed from \p Inputs.
 static Candidate derivedFrom(ArrayRef<Candidate> Inputs) {
-  // What a tensor holds says nothing about which model made it.
-  auto Tells = [](const Candidate &C) {
-    if (C.Is == Candidate::Script)
-      return C.Model && C.Holds->Is != Type::Tensor;
-    return C.AboutModel || C.Is == Candidate::Dictionary ||
-           (C.Is == Candidate::Object && !C.Text.empty());
-  };
-  return Inputs.empty() || any_of(Inputs, Tells) ? doubt() : Candidate();
+  return Inputs.empty() || any_of(Inputs, tellsOfModule) ? doubt()
+                                                         : Candidate();
+}
+
+/// Whether \p Test is the `i < list.size()` of a loop over a model's list.
+static bool walksList(Evaluator &Values, const Value &Test,
+                      const Frame &Where) {
+  const Value &Bound = Where.F[Test.B];
+  return Test.Is == Op::Less && Where.F[Test.A].Is == Op::Carried &&
+         Bound.Is == Op::Size &&
+         all_of(Values.evaluate(Bound.A, Where), [](const Candidate &C) {
+           return C.Is == Candidate::Script && C.Holds->Is == Type::List;
+         });
 }
 
 /// Applies \p Combine to each pair, keeping what is known of their chances.
@@ -269,6 +289,8 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
     return forEachPair(A(), B(), concatenate);
   case Op::Equal:
   case Op::Less:
+    if (walksList(*this, Term, Where))
+      return {Candidate()};
     return forEachPair(A(), B(), [&](auto &Left, auto &Right) {
       return compare(Term.Is, Left, Right);
     });
@@ -296,7 +318,12 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
     if (Truth Taken = truth(Term.A, Where); Taken.Holds != Chance::Never)
       for (Candidate Held : B()) {
         Held.Likely = std::min(Held.Likely, Taken.Holds);
-        Held.AboutModel |= Taken.AboutModel && Held.Is == Candidate::Bool;
+        // A plain value that a probe chose stands for the probe's answer.
+        Held.AboutModel |= Taken.AboutModel &&
+                           is_contained({Candidate::Unknown, Candidate::Empty,
+                                         Candidate::Bool, Candidate::Integer,
+                                         Candidate::String, Candidate::List},
+                                        Held.Is);
         merge(Result, Held);
       }
     return Result;

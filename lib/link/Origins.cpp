@@ -92,7 +92,7 @@ Candidates Evaluator::joinStores(const Value &Term) {
   if (all_of(Result, IsEmpty) &&
       (SeesAll || !(Term.Number & OneOfSeveralModules))) {
     Result.push_back({Candidate::External});
-    Result.back().AboutModel = !SeesAll;
+    Result.back().AboutModel = !SeesAll || IsAboutModel;
   } else if (!SeesAll) {
     // Unless we see what sets it, it may be a probe.
     bool SeesSetter = any_of(Code.stores(Term.Text), [](In<Store> Write) {

@@ -275,8 +275,8 @@ static Step freeze(Candidate Module, const Candidates &Preserved) {
 }
 
 /// The answer to isTensor(), contains() or size(), where the type gives it.
-static Candidates inquire(const Models &Bound, const Value &Term,
-                          const Candidate &Subject, const Candidate &Key) {
+static Candidates inquire(const Value &Term, const Candidate &Subject,
+                          const Candidate &Key) {
   Candidate Count{Candidate::Integer};
   Count.AboutModel = Subject.AboutModel;
   if (Subject.Is == Candidate::List) {
@@ -300,14 +300,6 @@ static Candidates inquire(const Models &Bound, const Value &Term,
   }
   if (Term.Is == Op::Contains)
     return {element(Subject, Key).Failure ? answer(false) : doubt()};
-  if (Subject.Holds->Is == Type::List) {
-    // Like any number in the model: a loop up to it is no guard.
-    Candidate Length = Subject;
-    Length.Holds = Bound.intern(Type{Type::Int});
-    Length.Text = Symbol(text("the size of {0}", Subject.Text));
-    Length.Flags = 0;
-    return {Length};
-  }
   auto Elements = tupleElements(Subject);
   Count.Number = Elements ? Elements->size() : 0;
   return {Elements ? Count : doubt()};
@@ -336,11 +328,10 @@ SmallVector<Step, 1> takeSteps(Evaluator &Values, const Value &Term,
       Steps.push_back(freeze(Subject, Values.evaluate(Term.B, Where)));
     } else {
       for (const Candidate &Key : Values.evaluate(Term.B, Where))
-        Steps.push_back(
-            IsOnModule ? lookUp(Values, Term, Where, Subject, Key)
-            : Term.Is == Op::Element
-                ? element(Subject, Key)
-                : Step{nullptr, inquire(Values.Bound, Term, Subject, Key)});
+        Steps.push_back(IsOnModule ? lookUp(Values, Term, Where, Subject, Key)
+                        : Term.Is == Op::Element
+                            ? element(Subject, Key)
+                            : Step{nullptr, inquire(Term, Subject, Key)});
     }
   }
   return Steps;

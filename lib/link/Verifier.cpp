@@ -1,4 +1,5 @@
 #include "lib/link/Verifier.h"
+#include "lib/link/HiddenGuards.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -168,7 +169,8 @@ void Verifier::judge(const Access &Made, const Frame &Where,
   if (caughtAround(Made.At, Where) & Why.Throws)
     return;
   if (Runs.Holds == Chance::Doubtful ||
-      hasSuitableAlternative(Made.At, Where, Model)) {
+      hasSuitableAlternative(Made.At, Where, Model) ||
+      mayHaveHiddenGuard(Values, Made, Where)) {
     Result.Doubt = Undecided;
     return;
   }

@@ -93,6 +93,12 @@ void keys_out_of_sight(nn::ModuleDictImpl &other, const std::string &key) {
   named->named_children()["computed"];
 }
 
+void asks_the_keys(Stage &stage) {
+  auto keys = stage.named_buffers().keys();
+  if (std::count(keys.begin(), keys.end(), "absent"))
+    stage.named_buffers()["absent"];
+}
+
 struct Open : nn::Module {
   Open(int count) {
     for (int i = 0; i < count; ++i) {
