@@ -137,6 +137,38 @@ bool Verifier::hasSuitableAlternative(const Site &At, const Frame &Where,
          hasSuitableAlternative(Where.Via->At, *Where.Caller, Model);
 }
 
+/// Whether the last test before \p At, however doubtful, is no guard, because
+/// its other branch fails on \p Model too.
+bool Verifier::failsEitherWay(const Site &At, const Frame &Where,
+                              const BoundModel &Model) {
+  const Function &F = Where.F;
+  Evaluator &Values = worldOf(&Model);
+  auto Split = [&](ValueId Guard) {
+    return F[Guard].Is == Op::And ? std::pair(F[Guard].A, F[Guard].B)
+                                  : std::pair(TrueValue, Guard);
+  };
+  auto Denies = [&](ValueId A, ValueId B) {
+    return F[A].Is == Op::Not && F[A].A == B;
+  };
+  Site Fork = At;
+  ValueId Test;
+  std::tie(Fork.Guard, Test) = Split(At.Guard);
+  return Values.reach(Fork, Where).Holds == Chance::Possible &&
+         any_of(F.Accesses, [&](const Access &Other) {
+           auto [Before, Own] = Split(Other.At.Guard);
+           if (Before != Fork.Guard ||
+               !(Denies(Own, Test) || Denies(Test, Own)) ||
+               !isScriptAccess(F[Other.Result]) ||
+               caughtAround(Other.At, Where))
+             return false;
+           SmallVector<Step, 1> Steps =
+               takeSteps(Values, F[Other.Result], Where);
+           return !Steps.empty() && all_of(Steps, [](const Step &Taken) {
+             return Taken.Failure;
+           });
+         });
+}
+
 void Verifier::judge(const Access &Made, const Frame &Where,
                      const BoundModel &Model, Verdict &Result, bool &Suits) {
   Evaluator &Values = worldOf(&Model);
@@ -168,7 +200,8 @@ void Verifier::judge(const Access &Made, const Frame &Where,
                       })->Failure;
   if (caughtAround(Made.At, Where) & Why.Throws)
     return;
-  if (Runs.Holds == Chance::Doubtful ||
+  if ((Runs.Holds == Chance::Doubtful &&
+       !failsEitherWay(Made.At, Where, Model)) ||
       hasSuitableAlternative(Made.At, Where, Model) ||
       mayHaveHiddenGuard(Values, Made, Where)) {
     Result.Doubt = Undecided;

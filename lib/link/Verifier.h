@@ -52,6 +52,8 @@ private:
              Verdict &Result, bool &Suits);
   bool hasSuitableAlternative(const Site &At, const Frame &Where,
                               const BoundModel &Model);
+  bool failsEitherWay(const Site &At, const Frame &Where,
+                      const BoundModel &Model);
   bool suits(const Access &Made, const Frame &Where, const BoundModel &Model);
   bool calleeSuits(const Call &Made, const Frame &Where,
                    const BoundModel &Model, unsigned Depth);

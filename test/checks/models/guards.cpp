@@ -93,3 +93,11 @@ int main() {
     return -1;
   }
 }
+
+void wrong_in_both_branches(Module &m) {
+  bool fast = m.attr("rate").toInt() > 8000;
+  auto result = fast ? m.run_method("legcy")
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no method 'legcy'
+                     : m.run_method("legacy", 1);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'legacy' of small.yaml takes at most 0
+}
