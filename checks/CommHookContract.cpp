@@ -66,7 +66,13 @@ static bool isSameSince(const Project &Code, const Function &F,
                         const ReducerUse &First, const ReducerUse &Second) {
   const Value &Reducer = *Second.Reducer;
   if (Reducer.Is == Op::Stored) {
-    // It may be rebuilt on the way, here or in a helper.
+    // It may be rebuilt on the way: here, in a helper, or out of sight.
+    if (any_of(F.Calls, [&](const Call &Made) {
+          return F[Made.Object].Is == Op::Self && Code.callees(Made).empty() &&
+                 F.precedes(*First.At, Made.At) &&
+                 F.precedes(Made.At, *Second.At);
+        }))
+      return false;
     for (const Function *Helper : Code.withHelpers(F))
       for (In<Store> Write : Code.stores(Reducer.Text))
         if (Write.F == Helper)

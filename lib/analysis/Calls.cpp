@@ -67,7 +67,11 @@ Interpreter::Transfer Interpreter::libraryCall(const CallView &C,
     return valueOf(C.operand(C.name() == "operator()"));
   case Meaning::Make:
     if (QualType Built = typeArgument(*C.Callee); !Built.isNull())
-      return construct(C, Built);
+      // Any copy of the pointer can change a list.
+      return C.name() == "make_shared" &&
+                     Api.kindOf(Built) == TypeKind::Collection
+                 ? UnknownValue
+                 : construct(C, Built);
     return std::nullopt;
   case Meaning::ApplyAutograd:
     return applyAutograd(C);
@@ -93,9 +97,11 @@ static bool mayReassign(Library &Api, const FunctionDecl &Callee,
     return false;
   QualType Type = Callee.getParamDecl(Index)->getType();
   QualType Target = Type->getPointeeType();
+  bool IsBuffer = bare(&Argument)->getType()->isArrayType();
   if (Target.isNull() || Target.isConstQualified() ||
       Type->isRValueReferenceType() ||
-      (Type->isPointerType() && !isa<UnaryOperator>(bare(&Argument)) &&
+      (Type->isPointerType() && !IsBuffer &&
+       !isa<UnaryOperator>(bare(&Argument)) &&
        Api.kindOf(Target) != TypeKind::Collection))
     return false;
   // Objects with an identity stay what they are.
@@ -196,6 +202,7 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
       Tensors.push_back(Item);
     // What tensors hold says nothing of a module, but which there are can.
     bool AsksWhich = C.name() == "defined" ||
+                     (C.name() == "empty" && Values[Item].Is == Op::Derived) ||
                      Api.kindOf(Operand->getType()) == TypeKind::Dictionary;
     if (Item != UnknownValue && (!HoldsTensors || AsksWhich))
       Inputs = Values.derived(Inputs, Item);
@@ -204,6 +211,11 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
         Values[Item].Is == Op::Object)
       record(Event::Escape, Operand->getExprLoc(), Item);
   }
+  // parameters() and its kin tell as much as their named forms do.
+  if (C.Object && Api.moduleClass(C.Object->getType()) &&
+      Api.kindOf(C.E.getType()) == TypeKind::Collection)
+    Inputs =
+        Values.derived(Inputs, Values.make(Op::Dictionary, valueOf(C.Object)));
   // A library changes a tensor in place, and not the variable that holds it.
   for (auto [Index, Argument] : llvm::enumerate(C.Arguments)) {
     TypeKind Is = Api.kindOf(Api.pointee(Argument->getType()));

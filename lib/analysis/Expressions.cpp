@@ -100,6 +100,7 @@ ValueId Interpreter::evaluate(const Expr &E) {
   if (const auto *List = dyn_cast<InitListExpr>(&E))
     return evaluateList(E, List->inits());
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
+    escapeIfWritable(*Choice);
     ValueId Condition = test(valueIfRun(Choice->getCond()));
     return Values.either(
         Values.when(Condition, valueIfRun(Choice->getTrueExpr())),

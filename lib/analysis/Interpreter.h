@@ -77,6 +77,7 @@ private:
   void assignFrom(const Expr *Target, const Expr *Source, ValueId Item);
   void forgetShared();
   ValueId takeAddress(const clang::UnaryOperator &E);
+  void escapeIfWritable(const clang::ConditionalOperator &Choice);
   void declare(const clang::VarDecl &Variable);
   void initialize(const clang::CXXCtorInitializer &Initializer);
   unsigned slotOf(const clang::ValueDecl &Variable);

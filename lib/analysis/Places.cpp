@@ -135,6 +135,13 @@ void Interpreter::assignFrom(const Expr *Target, const Expr *Source,
       Api.kindOf(Written->getType()) != TypeKind::Module)
     Result.Stores.back().Expression =
         TU.Sources.editable(Written->getSourceRange());
+  // After `p = &m`, `*p = other` may replace m.
+  if (const auto *Pointer = dyn_cast_or_null<VarDecl>(To.Variable);
+      Pointer && Pointer->hasInit() && isa<UnaryOperator>(bare(Target)) &&
+      isa<UnaryOperator>(bare(Pointer->getInit()))) {
+    Place Pointee = placeOf(Pointer->getInit());
+    assign(Pointee, Values.either(read(Pointee), Item), Target->getExprLoc());
+  }
   if (const auto *Member = dyn_cast<MemberExpr>(bare(Target)))
     if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl()))
       noteTypeSlot(*Field, Source, nullptr);
@@ -175,6 +182,19 @@ ValueId Interpreter::takeAddress(const UnaryOperator &E) {
   assign(Target, UnknownValue, E.getExprLoc());
   LearnedSomething |= Assumed.Escaped.insert(Target.Variable).second;
   return UnknownValue;
+}
+
+/// A write through `c ? a : b` may change either.
+void Interpreter::escapeIfWritable(const ConditionalOperator &Choice) {
+  if (!Choice.isLValue() || Choice.getType().isConstQualified() ||
+      !isPlainValue(Api, Choice.getType()) ||
+      isa_and_nonnull<ImplicitCastExpr>(Parents.getParentIgnoreParens(&Choice)))
+    return;
+  for (const Expr *Arm : {Choice.getTrueExpr(), Choice.getFalseExpr()})
+    if (Place Target = placeOf(Arm); Target.Variable) {
+      assign(Target, UnknownValue, Arm->getExprLoc());
+      LearnedSomething |= Assumed.Escaped.insert(Target.Variable).second;
+    }
 }
 
 void Interpreter::declare(const VarDecl &Declared) {

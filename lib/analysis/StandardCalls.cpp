@@ -63,10 +63,10 @@ Interpreter::Transfer Interpreter::wrapperCall(const CallView &C) {
     return C.E.getType()->isBooleanType() ? test(Held) : Held;
 
   if (Is == TypeKind::String) {
-    if (Name == "c_str" || Name == "data")
-      return Held;
     if (!cast<CXXMethodDecl>(C.Callee)->isConst())
       assign(placeOf(C.Object), UnknownValue, C.E.getExprLoc());
+    if (Name == "c_str" || Name == "data")
+      return Held;
     return std::nullopt;
   }
   if (!is_contained({TypeKind::Pointer, TypeKind::Optional, TypeKind::Holder,

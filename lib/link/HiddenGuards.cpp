@@ -5,12 +5,15 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-/// Whether the function throws or exits for this model, itself or in a helper.
+/// Whether the function may throw or exit on a probe, itself or in a helper.
 static bool refusesModel(Evaluator &Values, const Frame &Where,
                          unsigned Depth = 2) {
   Truth Returns = Values.truth(Where.F.Returns, Where);
   if (Returns.Holds == Chance::Never)
     return Returns.AboutModel;
+  if (Returns.Holds == Chance::Doubtful &&
+      any_of(Where.F.Accesses, [](const Access &Made) { return Made.IsProbe; }))
+    return true;
   return Depth > 0 && any_of(Where.F.Calls, [&](const Call &Made) {
            return Made.Is != Call::Mention && !Made.At.Caught &&
                   Values.truth(Made.At.Guard, Where).Fails == Chance::Never &&

@@ -3,6 +3,7 @@
 
 #include "lib/core/Text.h"
 #include "lib/link/BuiltinLayers.h"
+#include "lib/link/HiddenGuards.h"
 #include "lib/link/Layouts.h"
 #include "lib/link/Verifier.h"
 
@@ -85,7 +86,8 @@ Verdict Verifier::judgeModuleAccess(const Function &F, const Access &Made) {
                                    : castFault(Made, *Where);
     if (Why && !Made.IsProbe &&
         !(caughtAround(Made.At, *Where) & Why->Throws) &&
-        worldOf(nullptr).reach(Made.At, *Where).Holds == Chance::Possible)
+        worldOf(nullptr).reach(Made.At, *Where).Holds == Chance::Possible &&
+        !mayHaveHiddenGuard(worldOf(nullptr), Made, *Where))
       return {{{nullptr, *Why, Where}}};
   }
   return Result;

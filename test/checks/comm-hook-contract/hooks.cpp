@@ -179,3 +179,13 @@ void correct(c10d::Reducer &first, c10d::Reducer &second, Replica &a, Replica &b
   install(*a.reducer);
   install(*b.reducer);
 }
+
+struct Elastic {
+  void rebuild();
+  void restart() {
+    install(*reducer);
+    rebuild();
+    install(*reducer);
+  }
+  std::unique_ptr<c10d::Reducer> reducer;
+};

@@ -114,6 +114,26 @@ void changed_out_of_sight(Module &m, std::vector<Tensor> tensors) {
   m.forward(filled);
 }
 
+void written_through_an_alias(Module &m, Tensor x, bool left) {
+  std::vector<c10::IValue> a, b;
+  (left ? a : b).push_back(x);
+  m.forward(left ? a : b);
+  auto shared = std::make_shared<std::vector<c10::IValue>>();
+  auto copy = shared;
+  copy->push_back(x);
+  m.forward(*shared);
+  char name[8] = "";
+  snprintf(name, sizeof name, "rate");
+  m.attr(name);
+  std::string text = "    ";
+  memcpy(text.data(), "rate", 4);
+  m.attr(text);
+  Module current = m;
+  Module *slot = &current;
+  *slot = m.attr("encoder").toModule();
+  current.attr("width");
+}
+
 class Host {
   Module model, encoder;
   bool ready = false;

@@ -99,6 +99,18 @@ void asks_the_keys(Stage &stage) {
     stage.named_buffers()["absent"];
 }
 
+static void require_buffer(nn::Module &module, const char *name) {
+  TORCH_CHECK(module.named_buffers().contains(name));
+}
+void asks_in_other_ways(Stage &stage) {
+  if (!stage.buffers().empty())
+    stage.named_buffers()["absent"];
+  if (stage.parameters().size() > 2)
+    stage.named_parameters()["absent"];
+  require_buffer(stage, "absent");
+  stage.named_buffers()["absent"];
+}
+
 struct Open : nn::Module {
   Open(int count) {
     for (int i = 0; i < count; ++i) {
