@@ -57,6 +57,40 @@ void merge(Candidates &Into, ArrayRef<Candidate> New) {
     merge(Into, Next);
 }
 
+static bool tellsOfModule(const Candidate &C) {
+  // What a tensor holds says nothing about which model made it.
+  if (C.Is == Candidate::Script)
+    return C.Model && C.Holds->Is != Type::Tensor;
+  auto Holds = [](const ListItem &Entry) {
+    return any_of(concat<const Candidate>(Entry.Key, Entry.Item),
+                  [](const Candidate &Part) {
+                    return Part.AboutModel && tellsOfModule(Part);
+                  });
+  };
+  return C.AboutModel || C.Is == Candidate::Dictionary ||
+         (C.Is == Candidate::Object && !C.Text.empty()) ||
+         (C.Is == Candidate::List && any_of(*C.Items, Holds));
+}
+
+Candidate derivedFrom(ArrayRef<Candidate> Inputs) {
+  return Inputs.empty() || any_of(Inputs, tellsOfModule) ? doubt()
+                                                         : Candidate();
+}
+
+Candidates forEachPair(const Candidates &Lefts, const Candidates &Rights,
+                       Combiner Combine) {
+  Candidates Result;
+  for (const Candidate &Left : Lefts)
+    for (const Candidate &Right : Rights) {
+      Candidate Next = Combine(Left, Right);
+      Next.Likely = std::min(Left.Likely, Right.Likely);
+      Next.AboutModel |= Next.Is != Candidate::Unknown &&
+                         (Left.AboutModel || Right.AboutModel);
+      merge(Result, Next);
+    }
+  return Result;
+}
+
 static Truth truthOf(const Candidate &C) {
   constexpr Chance No = Chance::Never, Yes = Chance::Possible;
   switch (C.Is) {

@@ -105,6 +105,15 @@ Candidate doubt();
 void merge(Candidates &Into, const Candidate &New);
 void merge(Candidates &Into, llvm::ArrayRef<Candidate> New);
 
+/// Something unknown that is computed from \p Inputs.
+Candidate derivedFrom(llvm::ArrayRef<Candidate> Inputs);
+
+using Combiner =
+    llvm::function_ref<Candidate(const Candidate &, const Candidate &)>;
+/// Applies \p Combine to each pair, keeping what is known of their chances.
+Candidates forEachPair(const Candidates &Lefts, const Candidates &Rights,
+                       Combiner Combine);
+
 Truth truthOf(llvm::ArrayRef<Candidate> Possible);
 Candidates candidatesOf(Truth Known);
 

@@ -45,74 +45,6 @@ Candidates Evaluator::evaluateAnywhere(ValueId Id, const Function &F) {
   return Result;
 }
 
-static bool tellsOfModule(const Candidate &C) {
-  // What a tensor holds says nothing about which model made it.
-  if (C.Is == Candidate::Script)
-    return C.Model && C.Holds->Is != Type::Tensor;
-  auto Holds = [](const ListItem &Entry) {
-    return any_of(concat<const Candidate>(Entry.Key, Entry.Item),
-                  [](const Candidate &Part) {
-                    return Part.AboutModel && tellsOfModule(Part);
-                  });
-  };
-  return C.AboutModel || C.Is == Candidate::Dictionary ||
-         (C.Is == Candidate::Object && !C.Text.empty()) ||
-         (C.Is == Candidate::List && any_of(*C.Items, Holds));
-}
-
-/// Something unknown that is computed from \p Inputs.
-static Candidate derivedFrom(ArrayRef<Candidate> Inputs) {
-  return Inputs.empty() || any_of(Inputs, tellsOfModule) ? doubt()
-                                                         : Candidate();
-}
-
-/// Whether \p Test is the `i < list.size()` of a loop over a model's list.
-static bool walksList(Evaluator &Values, const Value &Test,
-                      const Frame &Where) {
-  const Value &Bound = Where.F[Test.B];
-  return Test.Is == Op::Less && Where.F[Test.A].Is == Op::Carried &&
-         Bound.Is == Op::Size &&
-         all_of(Values.evaluate(Bound.A, Where), [](const Candidate &C) {
-           return C.Is == Candidate::Script && C.Holds->Is == Type::List;
-         });
-}
-
-/// Applies \p Combine to each pair, keeping what is known of their chances.
-template <typename Fn>
-static Candidates forEachPair(const Candidates &Lefts, const Candidates &Rights,
-                              Fn Combine) {
-  Candidates Result;
-  for (const Candidate &Left : Lefts)
-    for (const Candidate &Right : Rights) {
-      Candidate Next = Combine(Left, Right);
-      Next.Likely = std::min(Left.Likely, Right.Likely);
-      Next.AboutModel |= Next.Is != Candidate::Unknown &&
-                         (Left.AboutModel || Right.AboutModel);
-      merge(Result, Next);
-    }
-  return Result;
-}
-
-static Candidate compare(Op Is, const Candidate &A, const Candidate &B) {
-  auto IsNumber = [](const Candidate &C) {
-    return C.Is == Candidate::Integer || C.Is == Candidate::Bool;
-  };
-  if (IsNumber(A) && IsNumber(B))
-    return {Candidate::Bool, Symbol(),
-            Is == Op::Equal ? A.Number == B.Number : A.Number < B.Number};
-  if (Is == Op::Equal && A.Is == Candidate::String && B.Is == A.Is)
-    return {Candidate::Bool, Symbol(), A.Text == B.Text};
-  // To compare a model's value with the input is to check the input.
-  auto IsInput = [](const Candidate &C) {
-    return !C.AboutModel &&
-           (C.Is == Candidate::Unknown || C.Is == Candidate::External);
-  };
-  auto IsSetting = [](const Candidate &C) { return C.Is == Candidate::Script; };
-  if ((IsInput(A) && IsSetting(B)) || (IsSetting(A) && IsInput(B)))
-    return {};
-  return derivedFrom({A, B});
-}
-
 static Candidate concatenate(const Candidate &A, const Candidate &B) {
   if (A.Is != Candidate::String)
     return {Candidate::Prefix, A.Is == Candidate::Prefix ? A.Text : Symbol()};
@@ -126,67 +58,6 @@ static bool namesGpu(const Candidate &Device) {
     return true;
   StringRef Kind = Device.Text.text().split(':').first;
   return Kind.empty() || is_contained({"cuda", "hip", "mps", "xpu"}, Kind);
-}
-
-Truth Evaluator::decide(const Value &Term, const Frame &Where) {
-  constexpr Truth Yes{Chance::Possible, Chance::Never, true};
-  auto Assuming = [&](std::optional<bool> Answer) {
-    return !Answer ? Truth() : *Answer ? Yes : !Yes;
-  };
-  switch (Term.Is) {
-  case Op::Not:
-    return !truth(Term.A, Where);
-  case Op::And:
-    return truth(Term.A, Where) && truth(Term.B, Where);
-  case Op::Or:
-    return truth(Term.A, Where) || truth(Term.B, Where);
-  case Op::Branch: {
-    Truth Test = truth(Term.A, Where);
-    Truth Then = truth(Term.B, Where), Else = truth(Term.C, Where);
-    if (Test.Holds == Chance::Never || Test.Fails == Chance::Never) {
-      Truth Taken = Test.Holds == Chance::Never ? Else : Then;
-      Taken.AboutModel |= Test.AboutModel && (Then.Holds != Else.Holds ||
-                                              Then.Fails != Else.Fails);
-      return Taken;
-    }
-    // What both branches allow needs no help from the test.
-    auto Either = [&](Chance A, Chance B) {
-      return std::max(
-          {std::min(Test.Holds, A), std::min(Test.Fails, B), std::min(A, B)});
-    };
-    Truth Result{Either(Then.Holds, Else.Holds),
-                 Either(Then.Fails, Else.Fails)};
-    Result.AboutModel =
-        Result.Holds == Chance::Doubtful || Result.Fails == Chance::Doubtful;
-    return Result;
-  }
-  case Op::Asserted: {
-    Truth Result = truth(Term.A, Where);
-    if (Result.Holds != Chance::Never)
-      Result.Fails = Chance::Never;
-    return Result;
-  }
-  case Op::Completes: {
-    if (evaluate(Term.A, Where).empty())
-      return !Yes;
-    // What else a helper does, or a conversion depends on, we do not know.
-    bool IsSure = Where.F.accessOf(Term.A) &&
-                  none_of(evaluate(Term.A, Where), [](const Candidate &C) {
-                    return C.Is == Candidate::Unknown;
-                  });
-    return {IsSure ? Chance::Possible : Chance::Doubtful, Chance::Doubtful,
-            true};
-  }
-  case Op::GpuAvailable:
-    return Assuming(Assumed.HasGpu);
-  case Op::OnGpu:
-    return Assuming(Assumed.IsOnGpu);
-  case Op::IsSubclass:
-    return Assumed.IsSubclass && Assumed.IsSubclass(Term.A, Where) ? Yes
-                                                                   : Truth();
-  default:
-    llvm_unreachable("not a condition");
-  }
 }
 
 Candidates Evaluator::append(const Value &Term, const Frame &Where) {
@@ -289,11 +160,7 @@ Candidates Evaluator::compute(const Value &Term, const Frame &Where) {
     return forEachPair(A(), B(), concatenate);
   case Op::Equal:
   case Op::Less:
-    if (walksList(*this, Term, Where))
-      return {Candidate()};
-    return forEachPair(A(), B(), [&](auto &Left, auto &Right) {
-      return compare(Term.Is, Left, Right);
-    });
+    return compare(Term, Where);
   case Op::Derived:
     return {derivedFrom({derivedFrom(A()), derivedFrom(B())})};
 

@@ -52,12 +52,14 @@ public:
 
 private:
   Candidates compute(const Value &Term, const Frame &Where);
-  Truth decide(const Value &Term, const Frame &Where);
   Candidates append(const Value &Term, const Frame &Where);
   Candidates box(const Value &Term, const Frame &Where);
   Candidates dictionary(const Value &Term, const Frame &Where);
-
   Candidates lookUp(const Value &Term, const Frame &Where);
+
+  // Conditions.cpp.
+  Candidates compare(const Value &Term, const Frame &Where);
+  Truth decide(const Value &Term, const Frame &Where);
 
   // Origins.cpp.
   Candidates parameter(const Value &Term, const Frame &Where);
