@@ -89,7 +89,7 @@ class Tools:
         common = ["-p", ".", "--fail-on=never", f"--cache-dir={self.cache}"]
         return measure([program, "check", *common, *arguments], self.database)
 
-    def clang_tidy(self, source: Path, plugin: bool = False) -> Cost:
+    def clang_tidy(self, source: Path, *extra: str, plugin: bool = False) -> Cost:
         checks = f"-*,{BUILT_IN_CHECK}" + (",torch-*" if plugin else "")
         command = [
             self.options.clang_tidy,
@@ -99,7 +99,20 @@ class Tools:
         ]
         if plugin:
             command.append(f"--load={self.options.build / 'lib' / 'torch-tidy.so'}")
-        return measure([*command, source], self.database)
+        return measure([*command, *extra, source], self.database)
+
+    def plugin_share(self, source: Path) -> tuple[float, float]:
+        """Seconds in our checks by clang-tidy's own profile, and in the whole run."""
+        with tempfile.TemporaryDirectory() as folder:
+            profile = "--enable-check-profile", f"--store-check-profile={folder}"
+            whole = self.clang_tidy(source, *profile, plugin=True)
+            times = json.loads(next(Path(folder).iterdir()).read_text())["profile"]
+        ours = sum(
+            seconds
+            for name, seconds in times.items()
+            if ".torch-" in name and name.endswith((".user", ".sys"))
+        )
+        return ours, whole.seconds
 
 
 def compare_with_clang_tidy(tools: Tools, sources: list[Path]) -> None:
@@ -138,6 +151,10 @@ def compare_with_clang_tidy(tools: Tools, sources: list[Path]) -> None:
     added = f"{plugin.seconds / tidy.seconds - 1:+.1%}"
     times = f"{plugin.seconds:.1f} s", f"{tidy.seconds:.1f} s"
     row("clang-tidy with the plugin", *times, added, "<= +3%")
+    # The difference above is between two runs, and so is mostly their noise.
+    ours, run = tools.plugin_share(sources[0])
+    times = f"{ours:.3f} s", f"{run:.1f} s"
+    row("Our checks, within one such run", *times, f"{ours / run:.2%}", "<= 3%")
 
 
 def measure_growth(tools: Tools, sources: list[Path], flags: list[str]) -> None:
