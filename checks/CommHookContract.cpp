@@ -96,8 +96,7 @@ static bool isSameSince(const Project &Code, const Function &F,
 /// Whether two branches that are not nested may both be taken.
 static bool mayBothRun(const Function &F, const Site &First,
                        const Site &Second) {
-  ValueId Last =
-      F[Second.Guard].Is == Op::And ? F[Second.Guard].B : Second.Guard;
+  ValueId Last = splitGuard(F.Values, Second.Guard).second;
   while (F[Last].Is == Op::Not)
     Last = F[Last].A;
   // A variable that a branch set may record the first registration.

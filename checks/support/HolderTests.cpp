@@ -53,10 +53,9 @@ static std::optional<HolderTest> asTypeTest(const Stmt &Node) {
 }
 
 /// Whether only the test's success is used, and not a result of its type.
-static bool isOnlyTested(const FunctionDecl &D, const Expr &Test) {
+static bool isOnlyTested(const ParentMap &Parents, const Expr &Test) {
   if (Test.getType()->isBooleanType())
     return true;
-  ParentMap Parents(D.getBody());
   const Stmt *User = userOf(Parents, Test);
   if (const auto *Member = dyn_cast_or_null<MemberExpr>(User))
     return isa<CXXConversionDecl>(Member->getMemberDecl());
@@ -69,9 +68,8 @@ static bool isOnlyTested(const FunctionDecl &D, const Expr &Test) {
 
 /// Whether the condition that holds \p Test also tests for \p Held, which
 /// leaves \p Test dead but harmless.
-static bool alsoTestsFor(const FunctionDecl &D, const Expr &Test,
-                         QualType Held) {
-  ParentMap Parents(D.getBody());
+static bool alsoTestsFor(ASTContext &AST, const ParentMap &Parents,
+                         const Expr &Test, QualType Held) {
   const Stmt *Condition = &Test;
   for (const Stmt *Outer = &Test; isa_and_nonnull<Expr>(Outer);
        Outer = Parents.getParent(Outer))
@@ -82,8 +80,7 @@ static bool alsoTestsFor(const FunctionDecl &D, const Expr &Test,
   forEachNode(Condition, [&](const Stmt &Node) {
     std::optional<HolderTest> Other = asTypeTest(Node);
     Found |= Other && Other->Written &&
-             D.getASTContext().hasSameUnqualifiedType(Other->Written.getType(),
-                                                      Held);
+             AST.hasSameUnqualifiedType(Other->Written.getType(), Held);
   });
   return Found;
 }
@@ -102,7 +99,8 @@ void findHolderTests(UnitContext &TU, const FunctionDecl &D) {
       return;
 
     QualType Holder = Found->Written.getType().getCanonicalType();
-    if (alsoTestsFor(D, *Found->Test, TU.Api.pointee(Holder)))
+    ParentMap Parents(D.getBody());
+    if (alsoTestsFor(TU.AST, Parents, *Found->Test, TU.Api.pointee(Holder)))
       return;
     std::string Held = TU.spell(TU.Api.pointee(Holder));
     Finding Report{Symbol("torch-wrapped-type-test"), Severity::Warning,
@@ -116,7 +114,7 @@ void findHolderTests(UnitContext &TU, const FunctionDecl &D) {
     Location Range = TU.Sources.editable(Found->Written.getSourceRange());
     // The branch that never ran now will.
     if (Range.isValid() && !D.isTemplateInstantiation() &&
-        isOnlyTested(D, *Found->Test))
+        isOnlyTested(Parents, *Found->Test))
       Report.Repair = {
           text("test for {0}", Held), /*IsSafe=*/false, {{Range, Held}}};
     TU.Result.Findings.push_back(std::move(Report));

@@ -192,6 +192,7 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
     forgetShared();
   }
 
+  std::string Name = C.name();
   ValueId Inputs = UnknownValue;
   SmallVector<ValueId> Tensors;
   for (unsigned Index = 0; const Expr *Operand = C.operand(Index); ++Index) {
@@ -201,8 +202,8 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
     if (HoldsTensors)
       Tensors.push_back(Item);
     // What tensors hold says nothing of a module, but which there are can.
-    bool AsksWhich = C.name() == "defined" ||
-                     (C.name() == "empty" && Values[Item].Is == Op::Derived) ||
+    bool AsksWhich = Name == "defined" ||
+                     (Name == "empty" && Values[Item].Is == Op::Derived) ||
                      Api.kindOf(Operand->getType()) == TypeKind::Dictionary;
     if (Item != UnknownValue && (!HoldsTensors || AsksWhich))
       Inputs = Values.derived(Inputs, Item);
@@ -221,7 +222,7 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
     TypeKind Is = Api.kindOf(Api.pointee(Argument->getType()));
     bool IsHandle = Is == TypeKind::Tensor || Is == TypeKind::Module ||
                     Is == TypeKind::ScriptModule;
-    bool Rebinds = C.name() == "swap" || C.name() == "tie";
+    bool Rebinds = Name == "swap" || Name == "tie";
     if (C.Callee && (!IsHandle || Rebinds) && !isForwarding(*C.Callee, Index) &&
         mayReassign(Api, *C.Callee, Index, *Argument))
       assign(placeOf(Argument), Inputs, Argument->getExprLoc());
@@ -231,12 +232,12 @@ ValueId Interpreter::opaqueCall(const CallView &C) {
     assign(placeOf(C.Object), Values.fresh({Op::Derived, Inputs}),
            C.E.getExprLoc());
 
-  if (C.Object && C.name() == "swap")
+  if (C.Object && Name == "swap")
     assign(placeOf(C.Object), UnknownValue, C.E.getExprLoc());
 
   if (Converts)
     return Values.fresh({Op::Reshaped, valueOf(C.Object), UnknownValue,
-                         UnknownValue, Symbol(), C.name() == "cpu"});
+                         UnknownValue, Symbol(), Name == "cpu"});
   Tensors.resize(std::max<size_t>(Tensors.size(), 2), UnknownValue);
   if (Api.kindOf(C.E.getType()) != TypeKind::Tensor) {
     // A tuple of results is as much theirs as a tuple of numbers would be.

@@ -76,6 +76,7 @@ private:
               bool IsInitializer = false);
   void assignFrom(const Expr *Target, const Expr *Source, ValueId Item);
   void forgetShared();
+  void escape(const Place &Target, clang::SourceLocation Loc);
   ValueId takeAddress(const clang::UnaryOperator &E);
   void escapeIfWritable(const clang::ConditionalOperator &Choice);
   void declare(const clang::VarDecl &Variable);

@@ -161,6 +161,14 @@ static bool isPlainValue(Library &Api, QualType T) {
              Api.kindOf(T));
 }
 
+/// Stops following a variable that can be written in a way that is not seen.
+void Interpreter::escape(const Place &Target, SourceLocation Loc) {
+  if (!Target.Variable)
+    return;
+  assign(Target, UnknownValue, Loc);
+  LearnedSomething |= Assumed.Escaped.insert(Target.Variable).second;
+}
+
 ValueId Interpreter::takeAddress(const UnaryOperator &E) {
   const Expr *Operand = E.getSubExpr();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Operand);
@@ -179,8 +187,7 @@ ValueId Interpreter::takeAddress(const UnaryOperator &E) {
   if (!isPlainValue(Api, Operand->getType()) || IsLent || !Target.Variable ||
       Operand->getType().isConstQualified())
     return valueOf(Operand);
-  assign(Target, UnknownValue, E.getExprLoc());
-  LearnedSomething |= Assumed.Escaped.insert(Target.Variable).second;
+  escape(Target, E.getExprLoc());
   return UnknownValue;
 }
 
@@ -191,10 +198,7 @@ void Interpreter::escapeIfWritable(const ConditionalOperator &Choice) {
       isa_and_nonnull<ImplicitCastExpr>(Parents.getParentIgnoreParens(&Choice)))
     return;
   for (const Expr *Arm : {Choice.getTrueExpr(), Choice.getFalseExpr()})
-    if (Place Target = placeOf(Arm); Target.Variable) {
-      assign(Target, UnknownValue, Arm->getExprLoc());
-      LearnedSomething |= Assumed.Escaped.insert(Target.Variable).second;
-    }
+    escape(placeOf(Arm), Arm->getExprLoc());
 }
 
 void Interpreter::declare(const VarDecl &Declared) {

@@ -63,14 +63,11 @@ ValueId ValueTable::joinPaths(ValueId A, ValueId B) {
     for (; Values[Path].Is == Op::And && Values[Path].A != Prefix;
          Path = Values[Path].A)
       Rest = both(Values[Path].B, Rest);
-    return std::pair(Values[Path].Is == Op::And ? Values[Path].B : Path, Rest);
+    return std::pair(splitGuard(Values, Path).second, Rest);
   };
   auto [TestA, RestA] = Split(A);
   auto [TestB, RestB] = Split(B);
-  auto Denies = [&](ValueId X, ValueId Y) {
-    return Values[X].Is == Op::Not && Values[X].A == Y;
-  };
-  if (!Denies(TestA, TestB) && !Denies(TestB, TestA))
+  if (!areOpposite(Values, TestA, TestB))
     return both(Prefix, oneOf(both(TestA, RestA), both(TestB, RestB)));
   return both(Prefix,
               RestA == RestB ? RestA : make(Op::Branch, TestA, RestA, RestB));

@@ -38,17 +38,28 @@ bool implies(const std::vector<Value> &Values, ValueId Given,
   return true;
 }
 
-bool testOneThing(const std::vector<Value> &Values, ValueId A, ValueId B) {
-  auto LastTest = [&](ValueId Id) {
-    return Values[Id].Is == Op::And ? Values[Id].B : Id;
+std::pair<ValueId, ValueId> splitGuard(const std::vector<Value> &Values,
+                                       ValueId Guard) {
+  if (Values[Guard].Is == Op::And)
+    return {Values[Guard].A, Values[Guard].B};
+  return {TrueValue, Guard};
+}
+
+bool areOpposite(const std::vector<Value> &Values, ValueId A, ValueId B) {
+  auto Denies = [&](ValueId X, ValueId Y) {
+    return Values[X].Is == Op::Not && Values[X].A == Y;
   };
+  return Denies(A, B) || Denies(B, A);
+}
+
+bool testOneThing(const std::vector<Value> &Values, ValueId A, ValueId B) {
   auto Subject = [&](ValueId Id) {
     while (Values[Id].Is == Op::Not || Values[Id].Is == Op::Equal)
       Id = Values[Id].A;
     return Id;
   };
-  A = LastTest(A);
-  B = LastTest(B);
+  A = splitGuard(Values, A).second;
+  B = splitGuard(Values, B).second;
   return A != B && Subject(A) == Subject(B);
 }
 

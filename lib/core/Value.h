@@ -129,6 +129,13 @@ struct Value {
 bool implies(const std::vector<Value> &Values, ValueId Given,
              ValueId Condition);
 
+/// A guard, as the tests before its last one, and that one.
+std::pair<ValueId, ValueId> splitGuard(const std::vector<Value> &Values,
+                                       ValueId Guard);
+
+/// Whether one condition is the other, negated.
+bool areOpposite(const std::vector<Value> &Values, ValueId A, ValueId B);
+
 /// Whether two guards end in different questions about one value, as those of
 /// `if (kind == 1) ...; if (kind == 2) ...;` do.
 bool testOneThing(const std::vector<Value> &Values, ValueId A, ValueId B);

@@ -47,15 +47,16 @@ struct Candidate {
     Unknown,
     External, ///< From outside: loaded, or with no known source.
     Empty,
-    Bool,       ///< Number.
-    Integer,    ///< Number.
-    String,     ///< Text.
-    Prefix,     ///< A string that starts with Text.
-    Object,     ///< Id, of class Text. Path: as an AnyModule knows it.
-    Callable,   ///< The function Text.
-    List,       ///< Items.
-    Script,     ///< An IValue of type Holds, which Text describes.
-    Method,     ///< Callee, of a script module.
+    Bool,     ///< Number.
+    Integer,  ///< Number.
+    String,   ///< Text.
+    Prefix,   ///< A string that starts with Text.
+    Object,   ///< Id, of class Text, which a tensor lacks. Path: the class that
+              ///< an AnyModule knows it by.
+    Callable, ///< The function Text.
+    List,     ///< Items.
+    Script,   ///< An IValue of type Holds, which Text describes.
+    Method,   ///< Callee, of a script module.
     Dictionary, ///< Of an Object whose static class is Path. Number:
                 ///< MemberKind.
     Python,     ///< An object of the C++ class Text, or one imported as Path.

@@ -5,9 +5,23 @@ using namespace llvm;
 
 namespace torch_tidy {
 
+constexpr unsigned MaxHelperDepth = 2;
+
+static bool refusesModel(Evaluator &Values, const Frame &Where,
+                         unsigned Depth = MaxHelperDepth);
+
+static bool calleeRefuses(Evaluator &Values, const Call &Made,
+                          const Frame &Where, unsigned Depth) {
+  return Made.Is != Call::Mention &&
+         any_of(Values.Code.callees(Made), [&](const Function *Callee) {
+           return refusesModel(Values, Values.Code.enter(Where, Made, *Callee),
+                               Depth);
+         });
+}
+
 /// Whether the function may throw or exit on a probe, itself or in a helper.
 static bool refusesModel(Evaluator &Values, const Frame &Where,
-                         unsigned Depth = 2) {
+                         unsigned Depth) {
   Truth Returns = Values.truth(Where.F.Returns, Where);
   if (Returns.Holds == Chance::Never)
     return Returns.AboutModel;
@@ -15,27 +29,20 @@ static bool refusesModel(Evaluator &Values, const Frame &Where,
       any_of(Where.F.Accesses, [](const Access &Made) { return Made.IsProbe; }))
     return true;
   return Depth > 0 && any_of(Where.F.Calls, [&](const Call &Made) {
-           return Made.Is != Call::Mention && !Made.At.Caught &&
+           return !Made.At.Caught &&
                   Values.truth(Made.At.Guard, Where).Fails == Chance::Never &&
-                  any_of(Values.Code.callees(Made),
-                         [&](const Function *Callee) {
-                           return refusesModel(
-                               Values, Values.Code.enter(Where, Made, *Callee),
-                               Depth - 1);
-                         });
+                  calleeRefuses(Values, Made, Where, Depth - 1);
          });
 }
 
 static bool followsRefusal(Evaluator &Values, const Site &At,
                            const Frame &Where) {
   const Function &F = Where.F;
+  // Few calls refuse, and precedes() walks the whole function, so it goes last.
   return any_of(F.Calls, [&](const Call &Made) {
-    return Made.Is != Call::Mention && F.precedes(Made.At, At) &&
+    return calleeRefuses(Values, Made, Where, MaxHelperDepth) &&
            implies(F.Values, At.Guard, Made.At.Guard) &&
-           any_of(Values.Code.callees(Made), [&](const Function *Callee) {
-             return refusesModel(Values,
-                                 Values.Code.enter(Where, Made, *Callee));
-           });
+           F.precedes(Made.At, At);
   });
 }
 

@@ -143,21 +143,13 @@ bool Verifier::failsEitherWay(const Site &At, const Frame &Where,
                               const BoundModel &Model) {
   const Function &F = Where.F;
   Evaluator &Values = worldOf(&Model);
-  auto Split = [&](ValueId Guard) {
-    return F[Guard].Is == Op::And ? std::pair(F[Guard].A, F[Guard].B)
-                                  : std::pair(TrueValue, Guard);
-  };
-  auto Denies = [&](ValueId A, ValueId B) {
-    return F[A].Is == Op::Not && F[A].A == B;
-  };
   Site Fork = At;
   ValueId Test;
-  std::tie(Fork.Guard, Test) = Split(At.Guard);
+  std::tie(Fork.Guard, Test) = splitGuard(F.Values, At.Guard);
   return Values.reach(Fork, Where).Holds == Chance::Possible &&
          any_of(F.Accesses, [&](const Access &Other) {
-           auto [Before, Own] = Split(Other.At.Guard);
-           if (Before != Fork.Guard ||
-               !(Denies(Own, Test) || Denies(Test, Own)) ||
+           auto [Before, Own] = splitGuard(F.Values, Other.At.Guard);
+           if (Before != Fork.Guard || !areOpposite(F.Values, Own, Test) ||
                !isScriptAccess(F[Other.Result]) ||
                caughtAround(Other.At, Where))
              return false;
