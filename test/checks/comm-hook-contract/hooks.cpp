@@ -187,5 +187,10 @@ struct Elastic {
     rebuild();
     install(*reducer);
   }
+  void without_rebuilding() {
+    install(*reducer);
+    install(*reducer);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: a Reducer takes a comm hook only once
+  }
   std::unique_ptr<c10d::Reducer> reducer;
 };
