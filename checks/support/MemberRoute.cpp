@@ -1,4 +1,5 @@
 #include "checks/support/MemberRoute.h"
+#include "lib/link/BuiltinLayers.h"
 #include "lib/model/header/CppText.h"
 
 using namespace llvm;
@@ -43,7 +44,8 @@ private:
   const std::optional<Rewrite> &Target;
   Symbol Class;
   bool IsConst;
-  bool IsSafe = true;
+  bool IsSafe = Target && Target->IsDirect;
+  bool HasDefaultOptions = false; ///< Of the layer that was reached last.
   DataMember Last;
   MemberRoute Route;
   std::vector<Edit> Edits;
@@ -119,6 +121,21 @@ bool RouteBuilder::advance(PathStep Step) {
   std::optional<DataMember> Next = Step.Member ? *Step.Member : addMember(Step);
   if (!Next)
     return false;
+  // A look-up throws where a member would be null or undefined.
+  IsSafe &= all_of(Step.Entries, [&](const Registered *Entry) {
+    if (!Entry->Source.Item)
+      return HasDefaultOptions &&
+             (Step.Name == "weight" || Step.Name == "bias");
+    return Entry->Source.F->Header.Is == FunctionHeader::Constructor &&
+           implies(Entry->Source.F->Values, TrueValue, Entry->Source->At.Guard);
+  });
+  HasDefaultOptions = all_of(Step.Entries, [](const Registered *Entry) {
+    return all_of(Entry->Items, [](const Candidate &Layer) {
+      const BuiltinLayer *Row = findBuiltinLayer(Layer.Text.text());
+      return Row && (Row->Traits & BuiltinLayer::Stateful) && Layer.Id.Made &&
+             Layer.Id.Made->Number;
+    });
+  });
   Last = *Next;
   Route.Spelling += (Route.Spelling.empty() ? "" : "->") + Last.Name.str();
   Class = Last.ModuleClass;

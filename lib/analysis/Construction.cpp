@@ -55,8 +55,11 @@ ValueId Interpreter::constructObject(const CallView &C,
       IsPartOfThis
           ? Values.make(Op::Self,
                         TU.idOf(cast<CXXMethodDecl>(Subject).getParent()))
-          : Values.fresh(
-                {Op::Object, UnknownValue, UnknownValue, UnknownValue, Class});
+          : Values.fresh({Op::Object, UnknownValue, UnknownValue, UnknownValue,
+                          Class,
+                          llvm::all_of(C.Arguments, [](const Expr *Argument) {
+                            return Argument->getType()->isArithmeticType();
+                          })});
   if (TU.isProject(Built) && Built.hasDefinition()) {
     for (const FunctionDecl *Constructor : constructorsFor(C, Built))
       if (Constructor->isUserProvided() || Constructor->hasBody())

@@ -85,6 +85,15 @@ std::optional<Rewrite> Interpreter::rewriteLookup(const CallView &C,
   Rewrite Result;
   Result.Class = TU.moduleClassId(OwnerType);
   Result.OwnerIsConst = OwnerType.isConstQualified();
+  const Expr *Key = asWritten(C.argument(0));
+  const auto *Constant = dyn_cast<DeclRefExpr>(Key);
+  const auto *Global =
+      Constant ? dyn_cast<VarDecl>(Constant->getDecl()) : nullptr;
+  Result.IsDirect =
+      (!Source || bare(C.Object) == Source) &&
+      (isa<StringLiteral>(Key) || (Global && Global->isFileVarDecl() &&
+                                   Global->getType().isConstQualified()));
+
   const Expr *Whole = &C.E;
   if (const auto *Next = methodCalledOn(Parents, C.E);
       Next && Next->getMethodDecl() &&

@@ -69,6 +69,8 @@ struct Rewrite {
   Usage Used = Read;
   bool OwnerIsConst = false;
   Symbol CastTo; ///< The class of an as<T>() that Range includes.
+  /// The name is a literal or a constant, and the dictionary a temporary.
+  bool IsDirect = false;
 };
 
 /// A reach into a module by name, or a step that depends on one.

@@ -45,7 +45,7 @@ enum class Op : uint8_t {
   Named,     ///< A, read from the variable Text, which a model may be bound to.
   Returned,  ///< From call Number.
   Written,   ///< Argument B after call Number; it was A before.
-  Object,    ///< A new object of class Text.
+  Object,    ///< A new object of class Text. Number: built from numbers alone.
   Tensor,    ///< A new tensor, made from the tensors A and B.
   Reshaped,  ///< Tensor A in another form, as to() or item() gives it. Number:
              ///< on the CPU.

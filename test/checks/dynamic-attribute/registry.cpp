@@ -69,10 +69,10 @@ void holders(Model &ref, const Model *pointer, Alias shared, Cell cell,
   // FIXED: ref.cell->gate->weight.sum();
   pointer->named_parameters()[Names::Norm].sum();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cell.other.bias'
-  // FIXED: pointer->cell->other->bias.sum();
+  // UNSAFE: pointer->cell->other->bias.sum();
   shared->named_parameters()["attention.out_proj.bias"].sum();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'attention.out_proj.bias'
-  // FIXED: shared->attention->out_proj->bias.sum();
+  // UNSAFE: shared->attention->out_proj->bias.sum();
   cell->named_parameters(false)["alpha"].sum();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'alpha'
   // FIXED: cell->decay.sum();
@@ -82,10 +82,10 @@ void holders(Model &ref, const Model *pointer, Alias shared, Cell cell,
   auto all = ref.named_parameters();
   all["cell.norm.weight"].sum();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cell.norm.weight'
-  // FIXED: ref.cell->norm->weight.sum();
+  // UNSAFE: ref.cell->norm->weight.sum();
   all.find("cell.alpha")->sum();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cell.alpha'
-  // FIXED: ref.cell->decay.sum();
+  // UNSAFE: ref.cell->decay.sum();
 }
 
 void containers(Model &model, Tensor x) {
@@ -171,4 +171,22 @@ void silent(Model &model, nn::Module &any, const std::string &name, nn::Sequenti
   // NOLINTBEGIN(torch-dynamic-attribute)
   all["cell.alpha"].sum();
   // NOLINTEND(torch-dynamic-attribute)
+}
+
+struct Optional : nn::Module {
+  explicit Optional(bool gated) {
+    plain = register_module("plain", nn::Linear(nn::LinearOptions(2, 2).bias(false)));
+    if (gated)
+      gate = register_parameter("gate", torch::ones(1));
+  }
+  nn::Linear plain{nullptr};
+  Tensor gate;
+};
+void not_proved(Optional &n) {
+  n.named_parameters()["plain.bias"].sum();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'plain.bias'
+  // FIXED: n.named_parameters()["plain.bias"].sum();
+  n.named_parameters()["gate"].sum();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'gate'
+  // FIXED: n.named_parameters()["gate"].sum();
 }
