@@ -18,5 +18,5 @@ torch_tidy_library(tt-checks USES_CLANG
           support/HolderTests.cpp support/HookResults.cpp support/Hooks.cpp
           support/Inventory.cpp support/MemberRoute.cpp support/NamedAccess.cpp
           support/Provenance.cpp support/Suppressions.cpp
-  DEPENDS tt-analysis tt-link)
+  DEPENDS tt-analysis tt-codegen tt-link)
 target_include_directories(tt-checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_CHECKS_CATALOGUE_H
 #define TORCH_TIDY_CHECKS_CATALOGUE_H
 
-#include "lib/core/Finding.h"
+#include "lib/support/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace torch_tidy {

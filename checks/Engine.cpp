@@ -3,7 +3,7 @@
 #include "checks/support/HolderTests.h"
 #include "checks/support/Suppressions.h"
 #include "lib/analysis/Collector.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 
 namespace torch_tidy {
 

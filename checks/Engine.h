@@ -6,9 +6,9 @@
 #define TORCH_TIDY_CHECKS_ENGINE_H
 
 #include "lib/config/Config.h"
-#include "lib/core/Inventory.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/Inventory.h"
+#include "lib/support/ProjectRoot.h"
 
 namespace clang {
 class ASTContext;

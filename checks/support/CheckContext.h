@@ -3,11 +3,11 @@
 
 #include "checks/Catalogue.h"
 #include "checks/support/NamedAccess.h"
-#include "lib/core/Inventory.h"
-#include "lib/core/Text.h"
 #include "lib/link/GpuPaths.h"
 #include "lib/link/Layouts.h"
 #include "lib/link/Verifier.h"
+#include "lib/support/Inventory.h"
+#include "lib/support/Text.h"
 
 namespace torch_tidy {
 

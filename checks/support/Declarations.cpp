@@ -2,8 +2,8 @@
 /// Infers the C++ declaration for a name from how the code uses it.
 
 #include "checks/support/NamedAccess.h"
-#include "lib/core/Text.h"
-#include "lib/model/header/CppText.h"
+#include "lib/codegen/CppText.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 

@@ -1,6 +1,6 @@
 #include "checks/support/HolderTests.h"
 #include "lib/analysis/Syntax.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 
 using namespace clang;
 

@@ -1,6 +1,6 @@
 #include "checks/support/MemberRoute.h"
+#include "lib/codegen/CppText.h"
 #include "lib/link/BuiltinLayers.h"
-#include "lib/model/header/CppText.h"
 
 using namespace llvm;
 

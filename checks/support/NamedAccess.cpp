@@ -1,7 +1,7 @@
 #include "checks/support/NamedAccess.h"
-#include "lib/core/Text.h"
+#include "lib/codegen/CppText.h"
 #include "lib/link/BuiltinLayers.h"
-#include "lib/model/header/CppText.h"
+#include "lib/support/Text.h"
 
 using namespace llvm;
 

@@ -1,5 +1,5 @@
 #include "checks/support/Provenance.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;

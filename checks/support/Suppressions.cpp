@@ -1,7 +1,7 @@
 #include "checks/support/Suppressions.h"
 #include "checks/Catalogue.h"
 #include "lib/config/Config.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

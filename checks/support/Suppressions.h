@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_CHECKS_SUPPORT_SUPPRESSIONS_H
 #define TORCH_TIDY_CHECKS_SUPPORT_SUPPRESSIONS_H
 
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <set>

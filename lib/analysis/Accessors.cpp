@@ -3,7 +3,7 @@
 
 #include "lib/analysis/Syntax.h"
 #include "lib/analysis/UnitContext.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

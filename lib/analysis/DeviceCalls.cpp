@@ -2,7 +2,7 @@
 /// Evidence of a GPU, tests for one, and what is done to a tensor's memory.
 
 #include "lib/analysis/Interpreter.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 
 using namespace clang;
 

@@ -2,7 +2,7 @@
 /// Summarises a function: its header, and the passes over its body.
 
 #include "lib/analysis/Interpreter.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;

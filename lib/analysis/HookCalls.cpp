@@ -2,7 +2,7 @@
 /// Hooks, and the Futures and collectives that comm hooks are made of.
 
 #include "lib/analysis/Interpreter.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 
 using namespace clang;
 

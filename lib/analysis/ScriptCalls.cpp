@@ -2,7 +2,7 @@
 /// Script modules, their methods, and the IValues that go in and come out.
 
 #include "lib/analysis/Interpreter.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;

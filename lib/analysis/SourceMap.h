@@ -2,8 +2,8 @@
 #define TORCH_TIDY_LIB_ANALYSIS_SOURCEMAP_H
 
 #include "lib/analysis/LibraryFiles.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/ProjectRoot.h"
 #include "clang/AST/ASTContext.h"
 #include <map>
 

@@ -1,5 +1,5 @@
 #include "lib/analysis/UnitContext.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

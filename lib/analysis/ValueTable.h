@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_LIB_ANALYSIS_VALUETABLE_H
 #define TORCH_TIDY_LIB_ANALYSIS_VALUETABLE_H
 
-#include "lib/core/Function.h"
+#include "lib/summary/Function.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace torch_tidy {

@@ -1,5 +1,5 @@
 #include "lib/api/Library.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,3 +1,3 @@
 torch_tidy_library(tt-config
   SOURCES Config.cpp Globs.cpp
-  DEPENDS tt-core tt-yaml)
+  DEPENDS tt-support tt-yaml)

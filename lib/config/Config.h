@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_LIB_CONFIG_CONFIG_H
 #define TORCH_TIDY_LIB_CONFIG_CONFIG_H
 
-#include "lib/core/Finding.h"
+#include "lib/support/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <map>

@@ -1,6 +1,6 @@
 #include "lib/config/Config.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Text.h"
+#include "lib/support/ProjectRoot.h"
+#include "lib/support/Text.h"
 #include "lib/yaml/Yaml.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"

@@ -1,8 +1,8 @@
 /// \file
 /// Whether a method of a model takes the arguments of a call.
 
-#include "lib/core/Text.h"
 #include "lib/link/ScriptRules.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -3,4 +3,4 @@ torch_tidy_library(tt-link
           Conversions.cpp Evaluator.cpp GpuPaths.cpp HiddenGuards.cpp
           Layouts.cpp MemberPaths.cpp Models.cpp ModuleVerifier.cpp Origins.cpp
           Project.cpp ScriptRules.cpp Verifier.cpp
-  DEPENDS tt-config tt-model)
+  DEPENDS tt-config tt-formats tt-summary)

@@ -1,8 +1,8 @@
 /// \file
 /// Whether what a model gives can be converted, indexed or looked into.
 
-#include "lib/core/Text.h"
 #include "lib/link/ScriptRules.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 

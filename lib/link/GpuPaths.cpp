@@ -1,5 +1,5 @@
 #include "lib/link/GpuPaths.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

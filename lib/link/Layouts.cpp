@@ -1,6 +1,6 @@
 #include "lib/link/Layouts.h"
-#include "lib/core/Text.h"
 #include "lib/link/BuiltinLayers.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

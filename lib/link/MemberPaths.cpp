@@ -1,8 +1,8 @@
 /// \file
 /// Follows a name, a dotted path or an index through the layouts.
 
-#include "lib/core/Text.h"
 #include "lib/link/Layouts.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "lib/link/Models.h"
-#include "lib/core/Text.h"
+#include "lib/formats/ReadSignature.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

@@ -2,9 +2,9 @@
 #define TORCH_TIDY_LIB_LINK_MODELS_H
 
 #include "lib/config/Config.h"
-#include "lib/core/ProjectRoot.h"
 #include "lib/link/Project.h"
-#include "lib/model/Signature.h"
+#include "lib/signature/Signature.h"
+#include "lib/support/ProjectRoot.h"
 
 namespace torch_tidy {
 

@@ -1,11 +1,11 @@
 /// \file
 /// Proves look-ups and casts on C++ modules against their classes.
 
-#include "lib/core/Text.h"
 #include "lib/link/BuiltinLayers.h"
 #include "lib/link/HiddenGuards.h"
 #include "lib/link/Layouts.h"
 #include "lib/link/Verifier.h"
+#include "lib/support/Text.h"
 
 using namespace llvm;
 

@@ -1,5 +1,5 @@
 #include "lib/link/Project.h"
-#include "lib/core/Codec.h"
+#include "lib/support/Codec.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_LIB_LINK_PROJECT_H
 #define TORCH_TIDY_LIB_LINK_PROJECT_H
 
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"

@@ -5,7 +5,7 @@
 #define TORCH_TIDY_LIB_LINK_SCRIPTRULES_H
 
 #include "lib/link/Evaluator.h"
-#include "lib/model/TypeRules.h"
+#include "lib/signature/TypeRules.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace torch_tidy {

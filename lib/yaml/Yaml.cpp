@@ -1,5 +1,5 @@
 #include "lib/yaml/Yaml.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -3,7 +3,7 @@
 /// project in the working directory, and prints the seconds and the peak
 /// megabytes. Parsing 10,000 files to get their summaries would take an hour.
 
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Analysis.h"
 #include "llvm/ADT/StringExtras.h"
 #include <ctime>

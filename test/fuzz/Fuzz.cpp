@@ -2,15 +2,15 @@
 /// libFuzzer targets for our parsers; --target=NAME chooses one. Beyond not
 /// crashing, whatever a parser accepts must survive being written and reread.
 
-#include "lib/core/Codec.h"
-#include "lib/core/Summary.h"
-#include "lib/model/Archive.h"
-#include "lib/model/Declarations.h"
-#include "lib/model/Diff.h"
-#include "lib/model/Normalize.h"
-#include "lib/model/SignatureYaml.h"
-#include "lib/model/TypeRules.h"
-#include "lib/model/header/Header.h"
+#include "lib/codegen/Header.h"
+#include "lib/formats/torchscript/Archive.h"
+#include "lib/formats/torchscript/Declarations.h"
+#include "lib/signature/Diff.h"
+#include "lib/signature/Normalize.h"
+#include "lib/signature/SignatureYaml.h"
+#include "lib/signature/TypeRules.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/Codec.h"
 
 using namespace llvm;
 using namespace torch_tidy;

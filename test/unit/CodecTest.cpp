@@ -1,5 +1,5 @@
-#include "lib/core/Codec.h"
-#include "lib/core/Finding.h"
+#include "lib/support/Codec.h"
+#include "lib/support/Finding.h"
 #include <gtest/gtest.h>
 
 using namespace torch_tidy;

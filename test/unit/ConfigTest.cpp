@@ -1,5 +1,5 @@
 #include "lib/config/Config.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "lib/yaml/Yaml.h"
 #include "test/unit/Scratch.h"
 

@@ -1,6 +1,6 @@
-#include "lib/model/Declarations.h"
-#include "lib/model/TypeRules.h"
-#include "lib/model/header/CppText.h"
+#include "lib/codegen/CppText.h"
+#include "lib/formats/torchscript/Declarations.h"
+#include "lib/signature/TypeRules.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gtest/gtest.h>
 

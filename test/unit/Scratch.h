@@ -1,8 +1,8 @@
 #ifndef TORCH_TIDY_TEST_UNIT_SCRATCH_H
 #define TORCH_TIDY_TEST_UNIT_SCRATCH_H
 
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/ProjectRoot.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,4 +1,4 @@
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/audit/Audit.h"
 #include "tool/cli/InputOptions.h"
 #include "tool/fix/Files.h"

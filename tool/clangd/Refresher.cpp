@@ -1,7 +1,7 @@
 #include "tool/clangd/Refresher.h"
 #include "checks/Catalogue.h"
 #include "lib/config/Config.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"

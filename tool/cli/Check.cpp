@@ -1,7 +1,7 @@
 /// \file
 /// `check`, and `merge`, which finishes a check that was run in shards.
 
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/cli/InputOptions.h"
 #include "tool/driver/Shard.h"
 #include "tool/fix/Files.h"

@@ -1,5 +1,5 @@
 #include "checks/Catalogue.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/cli/Command.h"
 #include "llvm/Support/Format.h"
 

@@ -1,6 +1,6 @@
 #include "tool/cli/InputOptions.h"
 #include "checks/Catalogue.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Changes.h"
 #include "tool/driver/Progress.h"
 #include "llvm/Support/Path.h"

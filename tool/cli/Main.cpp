@@ -1,4 +1,4 @@
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/cli/Command.h"
 #include "tool/driver/Build.h"
 #include "llvm/Config/llvm-config.h"

@@ -1,6 +1,6 @@
 #include "tool/driver/Cache.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Text.h"
+#include "lib/support/ProjectRoot.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Build.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CachePruning.h"

@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_CACHE_H
 #define TORCH_TIDY_TOOL_DRIVER_CACHE_H
 
-#include "lib/core/Codec.h"
+#include "lib/support/Codec.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace torch_tidy {

@@ -1,5 +1,5 @@
 #include "tool/driver/CompileJob.h"
-#include "lib/core/LlvmCompat.h"
+#include "lib/support/LlvmCompat.h"
 #include "tool/driver/Build.h"
 #include "tool/driver/BuiltinFiles.h"
 #include "tool/driver/Cuda.h"

@@ -1,4 +1,4 @@
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Analysis.h"
 #include "tool/driver/Changes.h"
 #include "tool/driver/Progress.h"

@@ -1,6 +1,6 @@
 #include "tool/driver/Configurations.h"
 #include "checks/Catalogue.h"
-#include "lib/core/Codec.h"
+#include "lib/support/Codec.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

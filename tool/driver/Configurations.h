@@ -2,7 +2,7 @@
 #define TORCH_TIDY_TOOL_DRIVER_CONFIGURATIONS_H
 
 #include "lib/config/Config.h"
-#include "lib/core/ProjectRoot.h"
+#include "lib/support/ProjectRoot.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace torch_tidy {

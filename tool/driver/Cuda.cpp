@@ -1,5 +1,5 @@
 #include "tool/driver/Cuda.h"
-#include "lib/core/ProjectRoot.h"
+#include "lib/support/ProjectRoot.h"
 #include "tool/driver/BuiltinFiles.h"
 #include "tool/driver/Paths.h"
 #include "llvm/ADT/StringSwitch.h"

@@ -1,5 +1,5 @@
 #include "tool/driver/Frontend.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/BuiltinFiles.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticLex.h"

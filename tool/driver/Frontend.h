@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_FRONTEND_H
 #define TORCH_TIDY_TOOL_DRIVER_FRONTEND_H
 
-#include "lib/core/ProjectRoot.h"
+#include "lib/support/ProjectRoot.h"
 #include "tool/driver/CompileJob.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "llvm/Support/VirtualFileSystem.h"

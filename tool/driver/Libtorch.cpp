@@ -1,6 +1,6 @@
 #include "tool/driver/Libtorch.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Text.h"
+#include "lib/support/ProjectRoot.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Cuda.h"
 #include "tool/driver/Paths.h"
 #include "llvm/Support/Path.h"

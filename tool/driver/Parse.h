@@ -2,8 +2,8 @@
 #define TORCH_TIDY_TOOL_DRIVER_PARSE_H
 
 #include "lib/config/Config.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/ProjectRoot.h"
 #include "tool/driver/SharedHeaders.h"
 
 namespace torch_tidy {

@@ -1,5 +1,5 @@
 #include "tool/driver/Progress.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 

@@ -1,6 +1,6 @@
 #include "tool/driver/Selection.h"
 #include "lib/config/Config.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Database.h"
 #include "tool/driver/Libtorch.h"
 #include "tool/driver/Paths.h"

@@ -4,7 +4,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_SELECTION_H
 #define TORCH_TIDY_TOOL_DRIVER_SELECTION_H
 
-#include "lib/core/ProjectRoot.h"
+#include "lib/support/ProjectRoot.h"
 #include "tool/driver/CompileJob.h"
 #include "llvm/Support/Error.h"
 

@@ -1,5 +1,5 @@
 #include "tool/driver/Shard.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 #include "tool/driver/SharedHeaders.h"
-#include "lib/core/LlvmCompat.h"
-#include "lib/core/Text.h"
+#include "lib/support/LlvmCompat.h"
+#include "lib/support/Text.h"
 #include "tool/driver/BuiltinFiles.h"
 #include "tool/driver/Frontend.h"
 #include "tool/driver/LibrarySkipper.h"

@@ -6,7 +6,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_SHAREDHEADERS_H
 #define TORCH_TIDY_TOOL_DRIVER_SHAREDHEADERS_H
 
-#include "lib/core/ProjectRoot.h"
+#include "lib/support/ProjectRoot.h"
 #include "tool/driver/CompileJob.h"
 #include "tool/driver/Inputs.h"
 

@@ -1,5 +1,5 @@
 #include "tool/driver/SharingGuard.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/HeaderScan.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Lex/Preprocessor.h"

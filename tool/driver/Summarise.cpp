@@ -2,7 +2,7 @@
 /// Gets each file's summary in the cheapest way that gives the same one: from
 /// the cache, from a parse on shared headers, or from a parse of its own.
 
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/driver/Analysis.h"
 #include "tool/driver/Progress.h"
 #include "tool/driver/SharingPlan.h"

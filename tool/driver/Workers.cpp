@@ -1,5 +1,5 @@
 #include "tool/driver/Workers.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Signals.h"
 #include <csignal>

@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_WORKERS_H
 #define TORCH_TIDY_TOOL_DRIVER_WORKERS_H
 
-#include "lib/core/Codec.h"
+#include "lib/support/Codec.h"
 #include "llvm/Support/Error.h"
 #include <chrono>
 #include <deque>

@@ -1,3 +1,3 @@
 torch_tidy_library(tt-fix
   SOURCES Diff.cpp Files.cpp Fixer.cpp Sources.cpp
-  DEPENDS tt-core)
+  DEPENDS tt-support)

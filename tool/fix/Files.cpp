@@ -1,6 +1,6 @@
 #include "tool/fix/Files.h"
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Text.h"
+#include "lib/support/ProjectRoot.h"
+#include "lib/support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"

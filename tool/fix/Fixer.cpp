@@ -1,5 +1,5 @@
 #include "tool/fix/Fixer.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/fix/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include <csignal>

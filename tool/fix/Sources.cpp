@@ -1,5 +1,5 @@
 #include "tool/fix/Sources.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 

@@ -1,8 +1,8 @@
 #ifndef TORCH_TIDY_TOOL_FIX_SOURCES_H
 #define TORCH_TIDY_TOOL_FIX_SOURCES_H
 
-#include "lib/core/ProjectRoot.h"
-#include "lib/core/Summary.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/ProjectRoot.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Error.h"

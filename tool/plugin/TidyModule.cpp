@@ -6,7 +6,7 @@
 #include "checks/Engine.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "lib/core/LlvmCompat.h"
+#include "lib/support/LlvmCompat.h"
 #include TORCH_TIDY_MODULE_REGISTRY_H
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

@@ -1,5 +1,5 @@
 #include "tool/report/Baseline.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "lib/yaml/Yaml.h"
 #include "llvm/Support/FileSystem.h"
 

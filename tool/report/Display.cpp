@@ -1,5 +1,5 @@
 #include "tool/report/Display.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"

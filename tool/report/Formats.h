@@ -4,7 +4,7 @@
 #ifndef TORCH_TIDY_TOOL_REPORT_FORMATS_H
 #define TORCH_TIDY_TOOL_REPORT_FORMATS_H
 
-#include "lib/core/Inventory.h"
+#include "lib/support/Inventory.h"
 #include "tool/fix/Fixer.h"
 #include "tool/report/Baseline.h"
 #include "tool/report/Display.h"

@@ -1,5 +1,5 @@
 #include "tool/report/Identity.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/report/Display.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"

@@ -1,4 +1,4 @@
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/report/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>

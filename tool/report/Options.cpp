@@ -1,4 +1,4 @@
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/fix/Files.h"
 #include "tool/report/Baseline.h"
 #include "tool/report/Report.h"

@@ -1,6 +1,6 @@
 #include "tool/report/Report.h"
 #include "checks/Catalogue.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/fix/Diff.h"
 #include "tool/fix/Files.h"
 #include "tool/report/Formats.h"

@@ -1,5 +1,5 @@
 #include "checks/Catalogue.h"
-#include "lib/core/Text.h"
+#include "lib/support/Text.h"
 #include "tool/report/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,8 @@
 // compare-rules MODEL: holds `accepts` to the verdicts of libtorch that
 // Inputs/try-values.cpp prints, and lists each one that it does not match.
 
-#include "lib/model/TypeRules.h"
+#include "lib/formats/ReadSignature.h"
+#include "lib/signature/TypeRules.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <iostream>
 

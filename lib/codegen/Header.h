@@ -1,0 +1,16 @@
+#ifndef TORCH_TIDY_LIB_CODEGEN_HEADER_H
+#define TORCH_TIDY_LIB_CODEGEN_HEADER_H
+
+#include "lib/signature/Signature.h"
+
+namespace torch_tidy {
+
+/// A C++ header with a typed class for \p Model. \p ClassName may have a
+/// namespace. \p FileName names the model in a comment.
+llvm::Expected<std::string> generateHeader(const Signature &Model,
+                                           llvm::StringRef ClassName,
+                                           llvm::StringRef FileName);
+
+} // namespace torch_tidy
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef TORCH_TIDY_LIB_SIGNATURE_DIFF_H
+#define TORCH_TIDY_LIB_SIGNATURE_DIFF_H
+
+#include "lib/signature/Signature.h"
+
+namespace torch_tidy {
+
+struct Change {
+  /// A member's dotted path from the root, or from a type that methods use.
+  std::string Path;
+  std::string Description;
+  bool CanBreak = false; ///< Code that suits the old model may now fail.
+};
+
+/// Compares by where types are used, so renaming a class changes nothing. A
+/// change to a class that several submodules share is listed for the first.
+std::vector<Change> diff(const Signature &Old, const Signature &New);
+
+} // namespace torch_tidy
+
+#endif

@@ -1,0 +1,3 @@
+torch_tidy_library(tt-summary
+  SOURCES Function.cpp Value.cpp
+  DEPENDS tt-support)

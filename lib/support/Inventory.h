@@ -1,0 +1,62 @@
+#ifndef TORCH_TIDY_LIB_SUPPORT_INVENTORY_H
+#define TORCH_TIDY_LIB_SUPPORT_INVENTORY_H
+
+#include "lib/support/Finding.h"
+
+namespace torch_tidy {
+
+enum class AccessStatus {
+  Typed,      ///< Through a typed member, or at a typed boundary.
+  Verified,   ///< By name, and proved against each bound model or the class.
+  Unverified, ///< By name, and not proved right.
+  Computed,   ///< By a name that is known only at run time.
+};
+
+struct InventoryAccess {
+  Location Where;
+  AccessStatus Status = AccessStatus::Unverified;
+  /// The module's class or, for a script module, the class that holds it.
+  /// Empty if there is neither.
+  Symbol Class;
+  std::string Name; ///< Empty if computed.
+  /// The typed declaration to add to the class, if one is missing.
+  std::string Declaration;
+  std::string Reason; ///< Why it is unverified.
+};
+
+/// A member of a bound model, and the places that reach it.
+struct ModelMember {
+  std::string Path;        ///< Dotted, from the model's root.
+  std::string Declaration; ///< Its type or signature, as TorchScript spells it.
+  std::vector<Location> Uses;
+};
+
+struct InventoryModel {
+  std::string File;
+  std::vector<ModelMember> Members;
+};
+
+struct InventoryHook {
+  Location Where;
+  std::string Name;
+  bool IsTyped = false;
+  bool HasTypedForm = false; ///< If untyped, whether it could be typed.
+};
+
+/// A function with evidence of a GPU, and the hooks on the path from it.
+struct InventoryGpuPath {
+  Symbol Function;
+  Note Evidence;
+  std::vector<InventoryHook> Hooks;
+};
+
+/// All that was seen, whether or not it is a finding. Each list is sorted.
+struct Inventory {
+  std::vector<InventoryAccess> Accesses;
+  std::vector<InventoryModel> Models;
+  std::vector<InventoryGpuPath> GpuPaths;
+};
+
+} // namespace torch_tidy
+
+#endif

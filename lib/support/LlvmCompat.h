@@ -1,0 +1,46 @@
+/// \file
+/// The differences between the LLVM versions that we support.
+
+#ifndef TORCH_TIDY_LIB_SUPPORT_LLVMCOMPAT_H
+#define TORCH_TIDY_LIB_SUPPORT_LLVMCOMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+#include <memory>
+
+// Headers that moved. They are large, so each user includes its own.
+#if LLVM_VERSION_MAJOR >= 22
+#define TORCH_TIDY_DRIVER_OPTIONS_H "clang/Options/Options.h"
+#define TORCH_TIDY_MODULE_REGISTRY_H "clang-tidy/ClangTidyModule.h"
+#else
+#define TORCH_TIDY_DRIVER_OPTIONS_H "clang/Driver/Options.h"
+#define TORCH_TIDY_MODULE_REGISTRY_H "clang-tidy/ClangTidyModuleRegistry.h"
+#endif
+
+namespace clang::driver {} // namespace clang::driver
+
+namespace torch_tidy::compat {
+
+/// The namespace of getDriverOptTable and options::OPT_*.
+#if LLVM_VERSION_MAJOR >= 22
+namespace driver = clang;
+#else
+namespace driver = clang::driver;
+#endif
+
+/// A clang::PCHGenerator that writes to \p Output, with no file times in it.
+/// The types are parameters so that this header need not include Clang's.
+template <typename Generator, typename Instance, typename Buffer>
+std::unique_ptr<Generator> makePchWriter(Instance &Compiler, Buffer Output) {
+  return std::unique_ptr<Generator>(new Generator(
+      Compiler.getPreprocessor(), Compiler.getModuleCache(), /*OutputFile=*/"",
+      /*isysroot=*/"", std::move(Output),
+#if LLVM_VERSION_MAJOR >= 22
+      Compiler.getCodeGenOpts(),
+#endif
+      /*Extensions=*/{}, /*AllowASTWithErrors=*/false,
+      /*IncludeTimestamps=*/false));
+}
+
+} // namespace torch_tidy::compat
+
+#endif

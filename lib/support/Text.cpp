@@ -1,0 +1,47 @@
+#include "lib/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+std::optional<std::string> nearestName(StringRef Name,
+                                       ArrayRef<std::string> Candidates) {
+  std::optional<std::string> Nearest;
+  size_t Least = std::max<size_t>(2, (Name.size() + 1) / 2) + 1;
+  for (const std::string &Candidate : Candidates) {
+    size_t Distance = Name.edit_distance_insensitive(Candidate);
+    // Replacing every letter is no slip.
+    if (Distance < Least &&
+        Distance < std::max(Name.size(), Candidate.size())) {
+      Least = Distance;
+      Nearest = Candidate;
+    }
+  }
+  return Nearest;
+}
+
+bool namesEntity(StringRef Name, StringRef Qualified) {
+  if (Name.consume_front("::"))
+    return Name == Qualified;
+  return Qualified.consume_back(Name) &&
+         (Qualified.empty() || Qualified.ends_with("::"));
+}
+
+StringRef unqualified(StringRef Qualified) {
+  size_t Last = Qualified.rfind("::");
+  return Last == StringRef::npos ? Qualified : Qualified.substr(Last + 2);
+}
+
+std::string listInProse(ArrayRef<std::string> Items) {
+  if (Items.size() < 2)
+    return join(Items, "");
+  return join(Items.drop_back(), ", ") + " and " + Items.back();
+}
+
+std::string counted(size_t Count, StringRef Noun) {
+  StringRef Plural = Noun.ends_with("s") ? "es" : "s";
+  return text("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
+}
+
+} // namespace torch_tidy
