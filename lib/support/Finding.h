@@ -53,6 +53,12 @@ enum class Severity { Warning, Error };
 
 llvm::StringRef toString(Severity Level);
 
+/// The call that hands a helper the wrong value.
+struct Caller {
+  Symbol Function; ///< The qualified name of the function that holds the call.
+  Location Where;
+};
+
 struct Finding {
   Symbol Check;
   Severity Level = Severity::Warning;
@@ -64,6 +70,8 @@ struct Finding {
   std::optional<Fix> Repair;
   /// Where else to show a finding about a header, for a host that hides those.
   std::vector<Location> Echoes;
+  /// Set if the fault is one caller's. The finding stays in the helper.
+  std::optional<Caller> Blamed;
 
   Finding &note(std::string Text) { return note(Where, std::move(Text)); }
   Finding &note(Location At, std::string Text) {
@@ -72,9 +80,9 @@ struct Finding {
   }
 };
 
-/// Sorts \p Findings by place, and keeps one for each place and check. A fix
-/// survives only if every copy agrees on it, as a template's instantiations
-/// may not.
+/// Sorts \p Findings by place, and keeps one for each place, check and blamed
+/// call. A fix survives only if every copy agrees on it, as a template's
+/// instantiations may not.
 void sortAndMerge(std::vector<Finding> &Findings);
 
 } // namespace torch_tidy

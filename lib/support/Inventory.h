@@ -22,6 +22,10 @@ struct InventoryAccess {
   /// The typed declaration to add to the class, if one is missing.
   std::string Declaration;
   std::string Reason; ///< Why it is unverified.
+  /// A model is bound to the module that is accessed, or may be.
+  bool IsBound = false;
+  /// Where its value was lost, if that is known. Reason says why.
+  Location LostAt;
 };
 
 /// A member of a bound model, and the places that reach it.
