@@ -4,7 +4,7 @@
 /// megabytes. Parsing 10,000 files to get their summaries would take an hour.
 
 #include "lib/support/Text.h"
-#include "tool/driver/Analysis.h"
+#include "tool/driver/running/Analysis.h"
 #include "llvm/ADT/StringExtras.h"
 #include <ctime>
 #include <sys/resource.h>

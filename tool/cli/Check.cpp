@@ -3,7 +3,7 @@
 
 #include "lib/support/Text.h"
 #include "tool/cli/InputOptions.h"
-#include "tool/driver/Shard.h"
+#include "tool/driver/running/Shard.h"
 #include "tool/fix/Files.h"
 #include "tool/report/Report.h"
 #include "llvm/Support/WithColor.h"

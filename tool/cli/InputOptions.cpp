@@ -1,8 +1,8 @@
 #include "tool/cli/InputOptions.h"
 #include "checks/Catalogue.h"
 #include "lib/support/Text.h"
-#include "tool/driver/Changes.h"
 #include "tool/driver/Progress.h"
+#include "tool/driver/running/Changes.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 

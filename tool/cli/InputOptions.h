@@ -2,7 +2,7 @@
 #define TORCH_TIDY_TOOL_CLI_INPUTOPTIONS_H
 
 #include "tool/cli/Command.h"
-#include "tool/driver/Analysis.h"
+#include "tool/driver/running/Analysis.h"
 
 namespace torch_tidy {
 

@@ -1,9 +1,19 @@
 torch_tidy_library(tt-driver USES_CLANG
-  SOURCES BuiltinFiles.cpp Cache.cpp Changes.cpp CompileJob.cpp Conclude.cpp
-          Configurations.cpp Cuda.cpp Database.cpp Frontend.cpp HeaderScan.cpp
-          Inputs.cpp LibrarySkipper.cpp Libtorch.cpp Parse.cpp Paths.cpp
-          Progress.cpp Selection.cpp Shard.cpp SharedHeaders.cpp
-          SharingGuard.cpp SharingPlan.cpp Summarise.cpp Workers.cpp
+  SOURCES Paths.cpp Progress.cpp
+          # Which files to parse, and with which flags.
+          commands/CompileJob.cpp commands/Cuda.cpp commands/Database.cpp
+          commands/Libtorch.cpp commands/Selection.cpp
+          # One file to its summary.
+          parsing/BuiltinFiles.cpp parsing/Frontend.cpp
+          parsing/LibrarySkipper.cpp parsing/Parse.cpp
+          # libtorch's headers, precompiled once for many files.
+          sharing/HeaderScan.cpp sharing/SharedHeaders.cpp
+          sharing/SharingGuard.cpp sharing/SharingPlan.cpp
+          # Stored results, and whether they still hold.
+          cache/Cache.cpp cache/Inputs.cpp
+          # A whole run: workers, configurations, shards and linking.
+          running/Changes.cpp running/Conclude.cpp running/Configurations.cpp
+          running/Shard.cpp running/Summarise.cpp running/Workers.cpp
   DEPENDS tt-checks tt-config)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tool/driver/Build.h CONTENT [[

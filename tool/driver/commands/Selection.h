@@ -1,0 +1,34 @@
+/// \file
+/// From what the user named to the translation units to parse.
+
+#ifndef TORCH_TIDY_TOOL_DRIVER_COMMANDS_SELECTION_H
+#define TORCH_TIDY_TOOL_DRIVER_COMMANDS_SELECTION_H
+
+#include "lib/support/ProjectRoot.h"
+#include "tool/driver/commands/CompileJob.h"
+#include "llvm/Support/Error.h"
+
+namespace torch_tidy {
+
+struct SourceRequest {
+  std::vector<std::string> Paths; ///< Files and folders.
+  std::string Database;           ///< A compile database, or its folder.
+  std::optional<std::vector<std::string>> Flags; ///< What followed "--".
+  std::string Libtorch;
+};
+
+struct Selection {
+  ProjectRoot Root;
+  std::vector<CompileJob> Jobs; ///< Sorted by file; at least one.
+  bool IsWholeDatabase = false;
+};
+
+llvm::Expected<Selection> selectSources(const SourceRequest &Request);
+
+/// The repository that holds the absolute \p Directory; or else the outermost
+/// folder with a .torch-tidy.yaml; or else \p Directory itself.
+ProjectRoot findProjectRoot(llvm::StringRef Directory);
+
+} // namespace torch_tidy
+
+#endif

@@ -1,0 +1,177 @@
+#include "tool/driver/parsing/Parse.h"
+#include "checks/Engine.h"
+#include "tool/driver/parsing/Frontend.h"
+#include "tool/driver/parsing/LibrarySkipper.h"
+#include "tool/driver/sharing/SharingGuard.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace torch_tidy {
+namespace {
+
+/// Finds the first directive in the main file that hides code.
+class HiddenCodeFinder : public PPCallbacks {
+public:
+  HiddenCodeFinder(const SourceManager &SM, std::string &Directive)
+      : SM(SM), Directive(Directive) {}
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!Directive.empty() || !SM.isWrittenInMainFile(Range.getBegin()))
+      return;
+    StringRef Text = SM.getBufferData(SM.getMainFileID())
+                         .slice(SM.getFileOffset(Range.getBegin()),
+                                SM.getFileOffset(Range.getEnd()));
+    if (Text.find_first_of(";{") != StringRef::npos)
+      Directive = Text.split('\n').first.trim();
+  }
+
+private:
+  const SourceManager &SM;
+  std::string &Directive;
+};
+
+std::vector<FileVersion> projectFiles(const SourceManager &SM,
+                                      const ProjectRoot &Root) {
+  LibraryFiles Libraries(SM);
+  llvm::MapVector<Symbol, uint64_t> Hashes;
+  for (unsigned I = 1; I != SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
+    if (Entry.isFile() && !Libraries.contains(Start))
+      Hashes[Symbol(Root.relative(SM.getFilename(Start)))] =
+          versionOf(SM.getBufferData(SM.getFileID(Start)), Root);
+  }
+  std::vector<FileVersion> Files;
+  for (auto [Path, Hash] : Hashes)
+    Files.push_back({Path, Hash});
+  return Files;
+}
+
+class Summariser : public LibrarySkipper {
+public:
+  Summariser(CompilerInstance &Compiler, const ParseRequest &Request,
+             Unit &Result)
+      : LibrarySkipper(Compiler.getSourceManager(), Request.SkipsLibraries),
+        Compiler(Compiler), Request(Request), Result(Result) {
+    Preprocessor &PP = Compiler.getPreprocessor();
+    PP.addPPCallbacks(std::make_unique<HiddenCodeFinder>(PP.getSourceManager(),
+                                                         Result.HiddenBy));
+    if (!Request.Headers)
+      return;
+    auto Callbacks = std::make_unique<SharingGuard>(
+        PP, Request.Headers->manifest(), Result.Failure);
+    Guard = Callbacks.get();
+    PP.addPPCallbacks(std::move(Callbacks));
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *D : Group) {
+      SeesCode = SeesCode || isCode(D);
+      if (Guard)
+        Guard->noteDeclaration(D);
+    }
+    return LibrarySkipper::HandleTopLevelDecl(Group) && !hasFailed();
+  }
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    if (Guard && !hasFailed())
+      Guard->finish();
+    if (hasFailed())
+      return;
+    Result.Contents = collect(AST, Request.Settings, Request.Root);
+    Result.Files = projectFiles(AST.getSourceManager(), Request.Root);
+    if (SeesCode)
+      Result.HiddenBy.clear();
+  }
+
+private:
+  bool hasFailed() const {
+    return !Result.Failure.empty() ||
+           Compiler.getDiagnosticClient().getNumErrors() != 0;
+  }
+
+  bool isCode(const Decl *D) const {
+    if (!Compiler.getSourceManager().isInMainFile(D->getLocation()) ||
+        isa<UsingDirectiveDecl, EmptyDecl>(D))
+      return false;
+    return !isa<NamespaceDecl, LinkageSpecDecl>(D) ||
+           llvm::any_of(cast<DeclContext>(D)->decls(),
+                        [&](const Decl *Member) { return isCode(Member); });
+  }
+
+  CompilerInstance &Compiler;
+  const ParseRequest &Request;
+  Unit &Result;
+  SharingGuard *Guard = nullptr;
+  bool SeesCode = false;
+};
+
+class SummariseAction : public ASTFrontendAction {
+public:
+  SummariseAction(const ParseRequest &Request, Unit &Result)
+      : Request(Request), Result(Result) {}
+
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    if (Request.Headers) {
+      PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+      Options.ImplicitPCHInclude = Request.Headers->path();
+      // Clang would go by file times; we have compared contents.
+      Options.DisablePCHOrModuleValidation =
+          DisableValidationForModuleKind::PCH;
+    }
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return std::make_unique<Summariser>(Compiler, Request, Result);
+  }
+
+private:
+  const ParseRequest &Request;
+  Unit &Result;
+};
+
+} // namespace
+
+uint64_t versionOf(StringRef Text, const ProjectRoot &Root) {
+  // Only at the start of a string: the root may be as short as "/src".
+  SmallVector<StringRef> Pieces;
+  Text.split(Pieces, "\"" + Root.directory());
+  return llvm::xxh3_64bits(llvm::join(Pieces, "\""));
+}
+
+Unit failedUnit(const CompileJob &Job, const ProjectRoot &Root,
+                llvm::Error Reason) {
+  Unit Result;
+  Result.Contents.MainFile = Symbol(Root.relative(Job.File));
+  Result.Failure = toString(std::move(Reason));
+  return Result;
+}
+
+ParsedUnit parse(const ParseRequest &Request) {
+  const SharedHeaders *Headers = Request.Headers;
+  auto Recorder = llvm::makeIntrusiveRefCnt<InputRecorder>(
+      Headers ? ArrayRef(Headers->manifest().Inputs) : ArrayRef<Input>());
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Recorder;
+  if (!Request.RecordsInputs)
+    Files = llvm::vfs::getRealFileSystem();
+  if (Headers) {
+    Recorder->ignore(Headers->path());
+    Files = Headers->addSource(Files);
+  }
+  Unit Result;
+  if (llvm::Error Problem = runFrontend(
+          Request.Job, Request.Root,
+          std::make_unique<SummariseAction>(Request, Result), Files))
+    return {failedUnit(Request.Job, Request.Root, std::move(Problem))};
+  return {std::move(Result), Recorder->inputs()};
+}
+
+} // namespace torch_tidy

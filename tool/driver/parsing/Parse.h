@@ -1,0 +1,54 @@
+#ifndef TORCH_TIDY_TOOL_DRIVER_PARSING_PARSE_H
+#define TORCH_TIDY_TOOL_DRIVER_PARSING_PARSE_H
+
+#include "lib/config/Config.h"
+#include "lib/summary/Summary.h"
+#include "lib/support/ProjectRoot.h"
+#include "tool/driver/sharing/SharedHeaders.h"
+
+namespace torch_tidy {
+
+struct FileVersion {
+  Symbol Path;
+  uint64_t Hash = 0; ///< From versionOf.
+};
+
+/// A hash of \p Text that is the same in any checkout, even if it is a
+/// generated header which names the checkout's folder.
+uint64_t versionOf(llvm::StringRef Text, const ProjectRoot &Root);
+
+/// What came of one translation unit.
+struct Unit {
+  /// If there is a failure, this holds only the main file.
+  Summary Contents;
+  /// Every project file that it read; the summary has only those that it cites.
+  std::vector<FileVersion> Files;
+  std::string Failure;
+  /// The directive, such as "#ifdef USE_CUDA", that hid all of the file's code.
+  std::string HiddenBy;
+};
+
+struct ParseRequest {
+  const CompileJob &Job;
+  const Config &Settings;
+  const ProjectRoot &Root;
+  bool SkipsLibraries = true;
+  bool RecordsInputs = false;
+  /// If these do not suit the file, the parse fails and says why.
+  const SharedHeaders *Headers = nullptr;
+};
+
+struct ParsedUnit {
+  Unit Result;
+  std::vector<Input> Inputs; ///< Beyond those of the shared headers.
+};
+
+/// Parses and summarises one translation unit. Call this in a worker.
+ParsedUnit parse(const ParseRequest &Request);
+
+Unit failedUnit(const CompileJob &Job, const ProjectRoot &Root,
+                llvm::Error Reason);
+
+} // namespace torch_tidy
+
+#endif

@@ -1,0 +1,72 @@
+/// \file
+/// A run in two halves: `summarise` parses, and `conclude` links and decides.
+/// A shard stops between them, and `merge` starts there.
+
+#ifndef TORCH_TIDY_TOOL_DRIVER_RUNNING_ANALYSIS_H
+#define TORCH_TIDY_TOOL_DRIVER_RUNNING_ANALYSIS_H
+
+#include "checks/Engine.h"
+#include "tool/driver/commands/Selection.h"
+#include "tool/driver/parsing/Parse.h"
+#include "tool/driver/running/Configurations.h"
+
+namespace torch_tidy {
+
+struct ParseOptions {
+  unsigned Workers = 1;
+  unsigned TimeoutSeconds = 0;
+  bool ParsesInFull = false; ///< As a compiler does, with no short cut.
+  bool IsVerbose = false;
+  Cache Store;
+};
+
+/// One unit for each of \p Jobs, in their order.
+llvm::Expected<std::vector<Unit>> summarise(llvm::ArrayRef<CompileJob> Jobs,
+                                            const ProjectRoot &Root,
+                                            Configurations &Configs,
+                                            const ParseOptions &Options);
+
+struct UnanalysedFile {
+  Symbol File;
+  std::string Reason;
+  /// False if the file is excluded, or if a directive hid its code.
+  bool FailsRun = true;
+};
+
+struct Analysis {
+  ProjectRoot Root;
+  Config Settings;         ///< The outermost of the configurations.
+  std::vector<Unit> Units; ///< Those that parsed.
+  Coverage Covered = Coverage::Partial;
+  Outcome Result;
+  std::vector<UnanalysedFile> Unanalysed;
+
+  std::vector<const Summary *> summaries() const;
+};
+
+/// Links \p Units, and decides each file's findings by its own configuration,
+/// which must be loaded.
+llvm::Expected<Analysis> conclude(std::vector<Unit> Units,
+                                  const ProjectRoot &Root,
+                                  const Configurations &Configs,
+                                  bool IsWholeDatabase);
+
+/// Decides over the summaries of \p Run once for each configuration, as
+/// \p Adjust leaves it, and takes each file's part from its own.
+Outcome decideEach(const Analysis &Run, const Configurations &Configs,
+                   llvm::function_ref<void(Config &)> Adjust = nullptr);
+
+/// Drops what \p Result says of the files that \p Keeps rejects.
+void keepFiles(Outcome &Result, llvm::function_ref<bool(Symbol)> Keeps);
+
+/// The units that failed or were empty. Their configurations must be loaded.
+std::vector<UnanalysedFile> findUnanalysed(llvm::ArrayRef<Unit> Units,
+                                           const Configurations &Configs);
+
+/// Returns a problem for each of \p Files that fails the run, and warns of the
+/// others.
+std::vector<std::string> reportUnanalysed(llvm::ArrayRef<UnanalysedFile> Files);
+
+} // namespace torch_tidy
+
+#endif

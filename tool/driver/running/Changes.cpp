@@ -1,0 +1,167 @@
+#include "tool/driver/running/Changes.h"
+#include "lib/support/Text.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+/// What git prints when it is run at \p Root.
+static Expected<std::string> git(const ProjectRoot &Root,
+                                 ArrayRef<StringRef> Arguments) {
+  ErrorOr<std::string> Program = sys::findProgramByName("git");
+  if (!Program)
+    return failure("--changed-since needs git, which is not on the PATH");
+  SmallString<64> Output, Errors;
+  for (SmallString<64> *File : {&Output, &Errors})
+    if (auto Problem = sys::fs::createTemporaryFile("torch-tidy", "", *File))
+      return failure("cannot make a temporary file: {0}", Problem.message());
+  FileRemover RemoveOutput(Output), RemoveErrors(Errors);
+  std::vector<StringRef> Command = {"git", "-C", Root.directory()};
+  append_range(Command, Arguments);
+  int Status = sys::ExecuteAndWait(*Program, Command, std::nullopt,
+                                   {StringRef(), Output.str(), Errors.str()});
+  auto Printed = MemoryBuffer::getFile(Status == 0 ? Output : Errors);
+  StringRef Text = Printed ? (*Printed)->getBuffer() : "";
+  if (Status != 0 || !Printed)
+    return failure("--changed-since: git: {0}", Text.split('\n').first);
+  return Text.str();
+}
+
+Error checkRevision(StringRef Revision, const ProjectRoot &Root) {
+  if (Error Problem = git(Root, {"rev-parse", "--git-dir"}).takeError())
+    return Problem;
+  if (errorToBool(git(Root, {"rev-parse", "--verify", "--end-of-options",
+                             Revision.str() + "^{commit}"})
+                      .takeError()))
+    return failure("--changed-since: {0} has no commit '{1}'; a shallow clone "
+                   "must fetch it first",
+                   Root.directory(), Revision);
+  return Error::success();
+}
+
+namespace {
+
+/// The files that differ from a commit, whether or not git tracks them yet.
+class ChangedFiles {
+public:
+  static Expected<ChangedFiles> since(StringRef Revision,
+                                      const ProjectRoot &Root) {
+    if (Error Problem = checkRevision(Revision, Root))
+      return Problem;
+    ChangedFiles Result;
+    for (const std::vector<StringRef> &Query :
+         {std::vector<StringRef>{"diff", "--name-only", "--no-renames",
+                                 "--relative", "-z", Revision, "--"},
+          {"ls-files", "--others", "--exclude-standard", "-z"}}) {
+      Expected<std::string> Listed = git(Root, Query);
+      if (!Listed)
+        return Listed.takeError();
+      for (StringRef File : split(*Listed, '\0'))
+        if (!File.empty())
+          Result.Paths.insert(Root.relative(Root.absolute(File)));
+    }
+    return Result;
+  }
+
+  /// git lists a submodule, and not the files in it.
+  bool contains(StringRef File) const {
+    for (; !File.empty(); File = sys::path::parent_path(File))
+      if (Paths.contains(File))
+        return true;
+    return false;
+  }
+
+  /// Whether a configuration changed, came or went in a folder above \p File.
+  bool reconfigures(StringRef File) const {
+    while (!(File = sys::path::parent_path(File)).empty())
+      if (Paths.contains((File + "/.torch-tidy.yaml").str()))
+        return true;
+    return Paths.contains(".torch-tidy.yaml");
+  }
+
+private:
+  StringSet<> Paths;
+};
+
+} // namespace
+
+/// Adds the file of each item that only one of \p A and \p B has.
+template <typename T>
+static void addDifferences(const std::vector<T> &A, const std::vector<T> &B,
+                           DenseSet<Symbol> &Files) {
+  for (auto [These, Those] : {std::pair(&A, &B), std::pair(&B, &A)}) {
+    StringSet<> Others;
+    for (const T &Item : *Those)
+      Others.insert(encode(Item));
+    for (const T &Item : *These)
+      if (!Others.contains(encode(Item)))
+        Files.insert(Item.Where.File);
+  }
+}
+
+/// The unchanged files whose results rest on a change: a model's, or that of a
+/// file which a finding's notes lead to.
+static DenseSet<Symbol> dependentFiles(const Analysis &Run,
+                                       const Configurations &Configs,
+                                       const ChangedFiles &Changed) {
+  DenseSet<Symbol> Files;
+  for (const Finding &Found : Run.Result.Findings)
+    if (any_of(Found.Notes, [&](const Note &Step) {
+          return Changed.contains(Step.Where.File.text());
+        }))
+      Files.insert(Found.Where.File);
+
+  auto IsChanged = [&](const ModelBinding &Model) {
+    return Changed.contains(Run.Root.relative(Model.File));
+  };
+  if (any_of(Run.Units, [&](const Unit &Parsed) {
+        return any_of(Configs.of(Parsed.Contents.MainFile.text()).Models,
+                      IsChanged);
+      })) {
+    Outcome Without = decideEach(Run, Configs, [&](Config &Settings) {
+      erase_if(Settings.Models, IsChanged);
+    });
+    addDifferences(Run.Result.Findings, Without.Findings, Files);
+    addDifferences(Run.Result.Seen.Accesses, Without.Seen.Accesses, Files);
+  }
+  return Files;
+}
+
+Error keepChanged(Analysis &Run, const Configurations &Configs,
+                  StringRef Revision) {
+  Expected<ChangedFiles> Changed = ChangedFiles::since(Revision, Run.Root);
+  if (!Changed)
+    return Changed.takeError();
+  DenseSet<Symbol> Dependent = dependentFiles(Run, Configs, *Changed);
+  size_t Total = Run.Units.size();
+  erase_if(Run.Units, [&](const Unit &Parsed) {
+    const Config &Settings = Configs.of(Parsed.Contents.MainFile.text());
+    return !Changed->reconfigures(Parsed.Contents.MainFile.text()) &&
+           (Settings.File.empty() ||
+            !Changed->contains(Run.Root.relative(Settings.File))) &&
+           none_of(Parsed.Files, [&](const FileVersion &File) {
+             return Changed->contains(File.Path.text()) ||
+                    Dependent.contains(File.Path);
+           });
+  });
+  if (Run.Units.size() == Total)
+    return Error::success();
+
+  DenseSet<Symbol> Kept;
+  for (const Unit &Parsed : Run.Units)
+    for (const SourceFile &File : Parsed.Contents.Files)
+      Kept.insert(File.Path);
+  keepFiles(Run.Result, [&](Symbol File) { return Kept.contains(File); });
+  erase_if(Run.Unanalysed, [&](const UnanalysedFile &Item) {
+    return !Item.FailsRun && !Kept.contains(Item.File);
+  });
+  // A baseline must not take what is left out for fixed.
+  Run.Covered = Coverage::Partial;
+  return Error::success();
+}
+
+} // namespace torch_tidy

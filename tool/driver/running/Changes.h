@@ -1,0 +1,18 @@
+#ifndef TORCH_TIDY_TOOL_DRIVER_RUNNING_CHANGES_H
+#define TORCH_TIDY_TOOL_DRIVER_RUNNING_CHANGES_H
+
+#include "tool/driver/running/Analysis.h"
+
+namespace torch_tidy {
+
+/// Fails unless \p Revision names a commit of the repository at \p Root.
+llvm::Error checkRevision(llvm::StringRef Revision, const ProjectRoot &Root);
+
+/// Narrows \p Run to the translation units that the changes since \p Revision
+/// affect. The others have still taken part in the link.
+llvm::Error keepChanged(Analysis &Run, const Configurations &Configs,
+                        llvm::StringRef Revision);
+
+} // namespace torch_tidy
+
+#endif

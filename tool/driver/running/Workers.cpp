@@ -1,0 +1,126 @@
+#include "tool/driver/running/Workers.h"
+#include "lib/support/Text.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Signals.h"
+#include <csignal>
+#include <cstring>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+static void printBacktraceAndDie(int Signal) {
+  signal(Signal, SIG_DFL);
+  sys::PrintStackTrace(errs());
+  raise(Signal);
+}
+
+[[noreturn]] static void runWorker(const std::function<std::string()> &Work,
+                                   pid_t Parent, int Pipe,
+                                   bool PrintsBacktrace) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != Parent)
+    _exit(EXIT_FAILURE);
+  // LLVM's handlers would delete the parent's temporary files.
+  sys::unregisterHandlers();
+  if (PrintsBacktrace)
+    for (int Signal : {SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGTRAP, SIGFPE})
+      signal(Signal, printBacktraceAndDie);
+  install_fatal_error_handler([](void *, const char *Reason, bool) {
+    errs() << "torch-tidy: " << Reason << "\n";
+    abort();
+  });
+  raw_fd_ostream Output(Pipe, /*shouldClose=*/false);
+  Output << Work();
+  Output.flush();
+  _exit(Output.has_error() ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+void Workers::start(Task Next) {
+  auto Fail = [&] {
+    Next.Done(failure("no worker could be started: {0}", sys::StrError()));
+  };
+  int Ends[2];
+  if (pipe(Ends) != 0)
+    return Fail();
+  pid_t Parent = getpid();
+  pid_t Id = fork();
+  if (Id == 0)
+    runWorker(Next.Work, Parent, Ends[1], PrintsBacktraces);
+  if (Id < 0) {
+    Fail();
+    close(Ends[0]);
+  } else {
+    Running.push_back(
+        {std::move(Next), Id, Ends[0],
+         Timeout.count() ? Clock::now() + Timeout : Clock::time_point::max()});
+  }
+  close(Ends[1]);
+}
+
+void Workers::finish(Process &Worker, bool TimedOut) {
+  if (TimedOut)
+    kill(Worker.Id, SIGKILL);
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, Worker.Id, &Status, 0);
+  close(Worker.Pipe);
+  const auto &Done = Worker.Assigned.Done;
+  if (TimedOut)
+    Done(failure("it took more than {0}; raise --timeout",
+                 counted(Timeout.count(), "second")));
+  else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
+    Done(failure("its worker was killed; if memory ran out, lower -j"));
+  else if (WIFSIGNALED(Status))
+    Done(failure("its worker crashed ({0}); --verbose shows where",
+                 strsignal(WTERMSIG(Status))));
+  else if (WEXITSTATUS(Status) != EXIT_SUCCESS)
+    Done(failure("its worker ended with status {0}", WEXITSTATUS(Status)));
+  else
+    Done(std::move(Worker.Output));
+}
+
+void Workers::waitForOutput() {
+  std::vector<pollfd> Pipes;
+  for (const Process &Worker : Running)
+    Pipes.push_back({Worker.Pipe, POLLIN, 0});
+  constexpr int DeadlinePrecisionMs = 200;
+  poll(Pipes.data(), Pipes.size(), DeadlinePrecisionMs);
+
+  auto Worker = Running.begin();
+  for (const pollfd &Pipe : Pipes) {
+    bool Ended = false;
+    if (Pipe.revents) {
+      char Buffer[1 << 16];
+      ssize_t Size =
+          sys::RetryAfterSignal(-1, read, Pipe.fd, +Buffer, sizeof(Buffer));
+      Ended = Size <= 0;
+      if (!Ended)
+        Worker->Output.append(Buffer, Size);
+    }
+    bool TimedOut = !Pipe.revents && Clock::now() > Worker->Deadline;
+    if (Ended || TimedOut) {
+      finish(*Worker, TimedOut);
+      Worker = Running.erase(Worker);
+    } else {
+      ++Worker;
+    }
+  }
+}
+
+void Workers::run() {
+  while (!Waiting.empty() || !Running.empty()) {
+    if (Waiting.empty() || Running.size() >= Count) {
+      waitForOutput();
+      continue;
+    }
+    Task Next = std::move(Waiting.front());
+    Waiting.pop_front();
+    start(std::move(Next));
+  }
+}
+
+} // namespace torch_tidy

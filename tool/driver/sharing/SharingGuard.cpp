@@ -1,0 +1,201 @@
+#include "tool/driver/sharing/SharingGuard.h"
+#include "lib/support/Text.h"
+#include "tool/driver/sharing/HeaderScan.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace torch_tidy {
+namespace {
+
+class UseFinder : public RecursiveASTVisitor<UseFinder> {
+public:
+  explicit UseFinder(SharingGuard &Guard) : Guard(Guard) {}
+
+  bool VisitDeclRefExpr(DeclRefExpr *E) {
+    return use(E->getFoundDecl(), E->getLocation());
+  }
+  bool VisitMemberExpr(MemberExpr *E) {
+    return use(E->getMemberDecl(), E->getExprLoc());
+  }
+  bool VisitCXXConstructExpr(CXXConstructExpr *E) {
+    return use(E->getConstructor(), E->getLocation());
+  }
+  bool VisitTagTypeLoc(TagTypeLoc Type) {
+    return use(Type.getDecl(), Type.getNameLoc());
+  }
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Type) {
+    return use(Type.getTypePtr()->getDecl(), Type.getNameLoc());
+  }
+  bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc Type) {
+    return use(Type.getTypePtr()->getTemplateName().getAsTemplateDecl(),
+               Type.getTemplateNameLoc());
+  }
+
+private:
+  bool use(const Decl *Used, SourceLocation Where) {
+    if (Used && Where.isValid())
+      Guard.checkUse(Used, Where);
+    return true;
+  }
+
+  SharingGuard &Guard;
+};
+
+} // namespace
+
+SharingGuard::SharingGuard(Preprocessor &PP, const HeaderManifest &Manifest,
+                           std::string &Conflict)
+    : PP(PP), SM(PP.getSourceManager()), Libraries(SM), Manifest(Manifest),
+      Conflict(Conflict), ReachedAt(Manifest.Files.size()) {
+  for (auto [Index, File] : llvm::enumerate(Manifest.Files))
+    Indices[File.Path.text()] = Index;
+  for (unsigned File : Manifest.Implicit)
+    reach(File, SM.getLocForStartOfFile(SM.getMainFileID()));
+  if (indexOf(SM.getFileEntryRefForID(SM.getMainFileID())))
+    reject("it is one of them");
+}
+
+void SharingGuard::reject(std::string Reason) {
+  if (Conflict.empty())
+    Conflict = std::move(Reason);
+}
+
+std::optional<unsigned> SharingGuard::indexOf(OptionalFileEntryRef File) const {
+  auto Entry = File ? Indices.find(File->getName()) : Indices.end();
+  return Entry == Indices.end() ? std::nullopt : std::optional(Entry->second);
+}
+
+std::optional<unsigned> SharingGuard::fileAt(SourceLocation Loc) const {
+  if (!SM.isLoadedSourceLocation(Loc))
+    return std::nullopt;
+  return indexOf(
+      SM.getFileEntryRefForID(SM.getFileID(SM.getExpansionLoc(Loc))));
+}
+
+bool SharingGuard::isLibtorch(unsigned File) {
+  namespace path = llvm::sys::path;
+  StringRef Folder = path::parent_path(Manifest.Files[File].Path.text());
+  return Libraries.containsDirectory(Folder) &&
+         std::any_of(path::begin(Folder), path::end(Folder), isShareable);
+}
+
+void SharingGuard::reach(unsigned File, SourceLocation At) {
+  if (ReachedAt[File].isValid())
+    return;
+  ReachedAt[File] = At;
+  for (unsigned Included : Manifest.Files[File].Includes)
+    reach(Included, At);
+}
+
+std::optional<unsigned> SharingGuard::firstMissingHeader() const {
+  for (unsigned Header : Manifest.Files.front().Includes)
+    if (ReachedAt[Header].isInvalid())
+      return Header;
+  return std::nullopt;
+}
+
+void SharingGuard::InclusionDirective(SourceLocation Hash, const Token &,
+                                      StringRef, bool, CharSourceRange,
+                                      OptionalFileEntryRef File, StringRef,
+                                      StringRef, const Module *, bool,
+                                      SrcMgr::CharacteristicKind) {
+  std::optional<unsigned> Index = indexOf(File);
+  if (HasReachedAll || !Index || ReachedAt[*Index].isValid())
+    return;
+  checkChangedMacros(*Index);
+  if (isLibtorch(*Index))
+    Arrivals.push_back(Hash);
+  reach(*Index, Hash);
+  HasReachedAll = !firstMissingHeader();
+}
+
+void SharingGuard::noteChange(const Token &Name, const MacroInfo *Old) {
+  const IdentifierInfo *Identifier = Name.getIdentifierInfo();
+  if (HasReachedAll ||
+      !llvm::binary_search(Manifest.Identifiers,
+                           llvm::xxh3_64bits(Identifier->getName())))
+    return;
+  Changed.insert({Identifier, {Old}}).first->second.ByProject |=
+      !Libraries.contains(Name.getLocation());
+}
+
+void SharingGuard::MacroDefined(const Token &Name,
+                                const MacroDirective *Directive) {
+  const MacroDirective *Old = Directive->getPrevious();
+  noteChange(Name, Old && Old->isDefined() ? Old->getMacroInfo() : nullptr);
+}
+
+void SharingGuard::MacroUndefined(const Token &Name, const MacroDefinition &Old,
+                                  const MacroDirective *) {
+  noteChange(Name, Old.getMacroInfo());
+}
+
+void SharingGuard::checkChangedMacros(unsigned File) {
+  for (auto [Name, Macro] : Changed) {
+    const MacroInfo *Now = PP.getMacroInfo(Name);
+    if (!Now && !Macro.Precompiled)
+      continue;
+    // System headers repeat each other's macros, test each other's guards, and
+    // set some macros for the length of an #include.
+    bool IsGuard =
+        Now && Now->isUsedForHeaderGuard() && Name->getName().starts_with("_");
+    bool IsSame = Now && Macro.Precompiled &&
+                  Now->isIdenticalTo(*Macro.Precompiled, PP,
+                                     /*Syntactically=*/true);
+    if (Macro.ByProject || (!IsSame && !IsGuard && isLibtorch(File)))
+      reject(text("the macro {0} is set before {1}", Name->getName(),
+                  Manifest.Files[File].Path));
+  }
+}
+
+void SharingGuard::checkMacroUse(const Token &Name,
+                                 const MacroDefinition &Macro) {
+  if (HasReachedAll || !Macro || Libraries.contains(Name.getLocation()))
+    return;
+  std::optional<unsigned> File =
+      fileAt(Macro.getMacroInfo()->getDefinitionLoc());
+  if (File && ReachedAt[*File].isInvalid())
+    reject(text("it uses the name {0} before {1} makes it a macro",
+                Name.getIdentifierInfo()->getName(),
+                Manifest.Files[*File].Path));
+}
+
+void SharingGuard::checkUse(const Decl *Used, SourceLocation Where) {
+  std::optional<unsigned> Late;
+  for (const Decl *Declaration : Used->redecls()) {
+    Late = fileAt(Declaration->getLocation());
+    if (!Late || !isLibtorch(*Late) ||
+        SM.isBeforeInTranslationUnit(ReachedAt[*Late], Where))
+      return;
+  }
+  if (Late)
+    reject(text("it uses a declaration from {0} before it includes that",
+                Manifest.Files[*Late].Path));
+}
+
+void SharingGuard::noteDeclaration(Decl *D) {
+  if (!Libraries.contains(D->getLocation()))
+    Declarations.push_back(D);
+}
+
+void SharingGuard::finish() {
+  if (std::optional<unsigned> Missing = firstMissingHeader())
+    return reject(
+        text("it does not include {0}", Manifest.Files[*Missing].Path));
+  for (Decl *D : Declarations) {
+    SourceRange Range = SM.getExpansionRange(D->getSourceRange()).getAsRange();
+    if (Range.isInvalid() || Arrivals.empty() ||
+        SM.isBeforeInTranslationUnit(Arrivals.back(), Range.getBegin()))
+      continue;
+    for (SourceLocation Arrival : Arrivals)
+      if (SM.isPointWithin(Arrival, Range.getBegin(), Range.getEnd()))
+        reject("it includes them inside a declaration");
+    UseFinder(*this).TraverseDecl(D);
+  }
+}
+
+} // namespace torch_tidy
