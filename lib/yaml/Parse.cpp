@@ -141,25 +141,22 @@ private:
 
 } // namespace
 
-/// \p Bytes without a byte-order mark, and with Unix line ends.
-static Expected<std::string> plainText(StringRef Bytes, StringRef Name) {
-  std::string Converted;
-  ArrayRef<char> Raw(Bytes.data(), Bytes.size());
-  if (hasUTF16ByteOrderMark(Raw) && Raw.size() % 2 == 0 &&
-      convertUTF16ToUTF8String(Raw, Converted))
-    Bytes = Converted;
-  Bytes.consume_front("\xEF\xBB\xBF");
-  if (Bytes.contains('\0'))
-    return failure("{0}: this is not a text file; save it as UTF-8", Name);
-
-  std::string Text;
-  for (size_t I = 0; I < Bytes.size(); ++I)
-    if (Bytes[I] != '\r')
-      Text += Bytes[I];
-    else if (!Bytes.substr(I).starts_with("\r\n"))
-      Text += '\n';
-  // yaml-cpp takes a line end at the end of the file for a closing quote.
-  return StringRef(Text).rtrim().str();
+/// yaml-cpp finds the encoding and decodes it. But it does not know a lone CR
+/// for a line end, and takes a line end at the end of the file for a closing
+/// quote.
+static std::string mendLineEnds(StringRef Bytes) {
+  // A character may be two bytes here, so only whole ones are touched.
+  if (Bytes.contains('\0')) {
+    while (Bytes.take_back(2).count('\0') == 1 &&
+           Bytes.take_back(2).find_first_of("\r\n ") != StringRef::npos)
+      Bytes = Bytes.drop_back(2);
+    return Bytes.str();
+  }
+  std::string Text = Bytes.rtrim().str();
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (Text[I] == '\r' && Text[I + 1] != '\n')
+      Text[I] = '\n';
+  return Text;
 }
 
 /// yaml-cpp scans all of a bracketed value before its first event, so absurd
@@ -203,14 +200,15 @@ Expected<NodePointer> parseYamlTree(StringRef Bytes, StringRef Name) {
   if (Bytes.size() > MaxYamlBytes)
     return failure("{0}: the file is larger than the limit of {1} MiB", Name,
                    MaxYamlBytes >> 20);
-  Expected<std::string> Text = plainText(Bytes, Name);
-  if (!Text)
-    return Text.takeError();
-  if (hasRunawayBrackets(*Text))
+  if (Bytes.contains('\0') &&
+      !hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()}))
+    return failure("{0}: this is not a text file; save it as UTF-8", Name);
+  std::string Text = mendLineEnds(Bytes);
+  if (hasRunawayBrackets(Text))
     return failure("{0}: nesting is deeper than the limit of {1}", Name,
                    MaxYamlDepth);
   try {
-    std::istringstream Stream(*Text);
+    std::istringstream Stream(Text);
     YAML::Parser Parser(Stream);
     TreeBuilder Builder;
     // A stray ',' makes yaml-cpp yield empty documents without end.
@@ -220,7 +218,7 @@ Expected<NodePointer> parseYamlTree(StringRef Bytes, StringRef Name) {
     return Builder.Root;
   } catch (const YAML::Exception &Problem) {
     return failure("{0}:{1}: {2}", Name, std::max(Problem.mark.line + 1, 1),
-                   explain(Problem, *Text));
+                   explain(Problem, Text));
   }
 }
 
