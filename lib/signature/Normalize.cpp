@@ -49,6 +49,7 @@ Error sortMembers(Definition &Class) {
     });
   sort(Class.Methods,
        [](const Method &A, const Method &B) { return A.Name < B.Name; });
+  Class.IsSorted = Class.Is != Definition::NamedTuple;
   return Error::success();
 }
 

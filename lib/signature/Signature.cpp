@@ -17,12 +17,30 @@ static const Member *findNamed(const std::vector<Member> &Members,
   return nullptr;
 }
 
+template <typename Member>
+static const Member *bisect(ArrayRef<Member> Members, StringRef Wanted) {
+  const Member *Found = partition_point(
+      Members, [&](const Member &Each) { return Each.Name < Wanted; });
+  return Found != Members.end() && Found->Name == Wanted ? Found : nullptr;
+}
+
 const Attribute *Definition::findAttribute(StringRef Wanted) const {
-  return findNamed(Attributes, Wanted);
+  if (!IsSorted)
+    return findNamed(Attributes, Wanted);
+  for (ArrayRef<Attribute> Rest = Attributes; !Rest.empty();) {
+    const Attribute *KindEnd = partition_point(
+        Rest, [&](const Attribute &Each) { return Each.Is == Rest[0].Is; });
+    if (const Attribute *Found =
+            bisect(ArrayRef(Rest.begin(), KindEnd), Wanted))
+      return Found;
+    Rest = {KindEnd, Rest.end()};
+  }
+  return nullptr;
 }
 
 const Method *Definition::findMethod(StringRef Wanted) const {
-  return findNamed(Methods, Wanted);
+  return IsSorted ? bisect(ArrayRef(Methods), Wanted)
+                  : findNamed(Methods, Wanted);
 }
 
 const Definition &Signature::root() const {

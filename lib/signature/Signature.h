@@ -46,6 +46,9 @@ struct Definition {
   std::vector<Method> Methods;
   /// operator() runs hooks round forward, and they can replace its result.
   bool HasForwardHooks = false;
+  /// Methods are in order of name, and attributes of kind and then name, so a
+  /// look-up bisects. Reading a model sets this; adding a member must clear it.
+  bool IsSorted = false;
 
   const Attribute *findAttribute(llvm::StringRef Wanted) const;
   const Method *findMethod(llvm::StringRef Wanted) const;

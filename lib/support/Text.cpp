@@ -5,17 +5,35 @@ using namespace llvm;
 
 namespace torch_tidy {
 
+/// The edit distance, ignoring case, or anything above \p Most if it is that.
+static size_t distanceUpTo(StringRef A, StringRef B, size_t Most) {
+  // Names in a long list mostly differ in a short part, and the rest is free.
+  while (!A.empty() && !B.empty() && toLower(A.front()) == toLower(B.front())) {
+    A = A.drop_front();
+    B = B.drop_front();
+  }
+  while (!A.empty() && !B.empty() && toLower(A.back()) == toLower(B.back())) {
+    A = A.drop_back();
+    B = B.drop_back();
+  }
+  if (A.empty() || B.empty() || Most == 0)
+    return A.size() + B.size();
+  return A.edit_distance_insensitive(B, /*AllowReplacements=*/true, Most);
+}
+
 std::optional<std::string> nearestName(StringRef Name,
                                        ArrayRef<std::string> Candidates) {
   std::optional<std::string> Nearest;
   size_t Least = std::max<size_t>(2, (Name.size() + 1) / 2) + 1;
   for (const std::string &Candidate : Candidates) {
-    size_t Distance = Name.edit_distance_insensitive(Candidate);
+    size_t Distance = distanceUpTo(Name, Candidate, Least - 1);
     // Replacing every letter is no slip.
     if (Distance < Least &&
         Distance < std::max(Name.size(), Candidate.size())) {
       Least = Distance;
       Nearest = Candidate;
+      if (Least == 0)
+        break;
     }
   }
   return Nearest;
