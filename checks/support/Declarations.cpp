@@ -3,6 +3,7 @@
 
 #include "checks/support/NamedAccess.h"
 #include "lib/codegen/CppText.h"
+#include "lib/codegen/CppType.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -12,38 +13,6 @@ using namespace llvm;
 namespace torch_tidy {
 
 constexpr StringLiteral Erased = "c10::IValue";
-
-static std::string cppType(const Type &T) {
-  auto Template = [&](StringRef Name) {
-    return text("{0}<{1}>", Name, join(map_range(T.Arguments, cppType), ", "));
-  };
-  switch (T.Is) {
-  case Type::Tensor:
-    return "torch::Tensor";
-  case Type::Int:
-    return "int64_t";
-  case Type::Float:
-    return "double";
-  case Type::Number:
-    return "c10::Scalar";
-  case Type::Bool:
-    return "bool";
-  case Type::String:
-    return "std::string";
-  case Type::Device:
-    return "torch::Device";
-  case Type::Optional:
-    return Template("std::optional");
-  case Type::List:
-    return Template("std::vector");
-  case Type::Dict:
-    return Template("c10::Dict");
-  case Type::Tuple:
-    return Template("std::tuple");
-  default:
-    return Erased.str();
-  }
-}
 
 /// The types that the elements of a tuple, list or dictionary are read as.
 static std::vector<std::string> elementTypes(Verifier &Proofs,

@@ -1,5 +1,5 @@
 torch_tidy_library(tt-codegen
-  SOURCES CppInterface.cpp CppText.cpp Header.cpp
+  SOURCES CppInterface.cpp CppText.cpp CppType.cpp Header.cpp
   DEPENDS tt-signature)
 
 # Each generated header holds a copy of Support.h.in.

@@ -1,5 +1,6 @@
 #include "lib/codegen/CppInterface.h"
 #include "lib/codegen/CppText.h"
+#include "lib/codegen/CppType.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -7,24 +8,6 @@ using namespace llvm;
 
 namespace torch_tidy {
 namespace {
-
-bool isScalar(const Type &T) {
-  return T.Is == Type::Int || T.Is == Type::Float || T.Is == Type::Bool;
-}
-
-bool isPlain(const Type &T) {
-  return isScalar(T) || T.Is == Type::String || T.Is == Type::Tensor;
-}
-
-// Whether a value's own type shows which member of a Union it is.
-bool isRecognisable(const Type &T) {
-  if (T.Is == Type::List || T.Is == Type::Dict)
-    return all_of(T.Arguments, isRecognisable) &&
-           (T.Is == Type::List || isScalar(T.Arguments[0]) ||
-            T.Arguments[0].Is == Type::String);
-  return isPlain(T) || T.Is == Type::None || T.Is == Type::Device ||
-         T.Is == Type::Complex;
-}
 
 // A Python property is saved as __name_getter and __name_setter.
 std::string preferredName(const Method &M) {
@@ -89,57 +72,11 @@ private:
     return M.ResultKeys ? " " + join(*M.ResultKeys, " ") : "";
   }
 
-  std::string spell(StringRef Template, ArrayRef<Type> Arguments) const {
-    auto Spelt = map_range(Arguments, [&](const Type &T) { return spell(T); });
-    return (Template + "<" + join(Spelt, ", ") + ">").str();
-  }
-
   std::string spell(const Type &T) const {
-    switch (T.Is) {
-    case Type::None:
-      return "std::monostate";
-    case Type::Tensor:
-      return "torch::Tensor";
-    case Type::Int:
-      return "int64_t";
-    case Type::Float:
-      return "double";
-    case Type::Complex:
-      return "c10::complex<double>";
-    case Type::Number:
-      return "c10::Scalar";
-    case Type::Bool:
-      return "bool";
-    case Type::String:
-      return "std::string";
-    case Type::Device:
-      return "c10::Device";
-    case Type::Optional:
-      return spell("std::optional", T.Arguments);
-    case Type::List:
-      return spell("std::vector", T.Arguments);
-    case Type::Tuple:
-      return spell("std::tuple", T.Arguments);
-    case Type::Dict:
-      if (all_of(T.Arguments, isPlain))
-        return spell("c10::Dict", T.Arguments);
-      if (isScalar(T.Arguments[0]) || T.Arguments[0].Is == Type::String)
-        return spell("std::map", T.Arguments);
-      break;
-    case Type::Union:
-      if (all_of(T.Arguments, isRecognisable))
-        return spell("std::variant", T.Arguments);
-      break;
-    case Type::Named:
-      if (const Definition *Class = Model.find(T))
-        return Names.at(Class);
-      break;
-    case Type::Unknown:
-    case Type::Any:
-    case Type::Future:
-      break;
-    }
-    return "c10::IValue";
+    return cppType(T, [&](const Type &Named) {
+      const Definition *Class = Model.find(Named);
+      return Class ? Names.at(Class) : "";
+    });
   }
 
   bool isA(const Type &T, Definition::Kind Kind) const {
