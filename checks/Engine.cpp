@@ -19,12 +19,11 @@ static std::string problemAt(const Location &Where, llvm::StringRef Message) {
 }
 
 Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
-               const ProjectRoot &Root, Coverage Covered) {
+               const ProjectRoot &Root, Coverage Covered,
+               llvm::function_ref<const Config &(Symbol File)> SettingsOf) {
   Outcome Result;
   Project Code(Summaries, Covered == Coverage::WholeProject);
   Models Bound(Options, Root, Result.Problems);
-  if (Code.isWhole())
-    Bound.reportUnmatched(Summaries, Result.Problems);
 
   CheckContext Context(Code, Bound, Options);
   Result.Findings = Context.runChecks();
@@ -33,18 +32,24 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
       if (selectsCheck(Options.Checks, Local.Check.text()))
         Result.Findings.push_back(Local);
   Result.Seen = takeInventory(Context);
+  Result.UsedBindings = Bound.usedBindings();
 
-  llvm::DenseMap<Symbol, bool> Excluded;
-  auto IsHidden = [&](const Location &Where) {
-    auto [Entry, IsNew] = Excluded.try_emplace(Where.File, !Where.isValid());
+  auto Owner = [&](const Location &Where) -> const Config & {
+    return SettingsOf ? SettingsOf(Where.File) : Options;
+  };
+  llvm::DenseMap<std::pair<const Config *, Symbol>, bool> Excluded;
+  auto Hides = [&](const Config &Settings, const Location &Where) {
+    auto [Entry, IsNew] =
+        Excluded.try_emplace({&Settings, Where.File}, !Where.isValid());
     if (IsNew && Where.isValid())
-      Entry->second = matchesPath(Options.Exclude, Options.Directory,
+      Entry->second = matchesPath(Settings.Exclude, Settings.Directory,
                                   Root.absolute(Where.File.text()));
     return Entry->second;
   };
   auto DropHidden = [&](auto &Items) {
-    llvm::erase_if(Items,
-                   [&](const auto &Item) { return IsHidden(Item.Where); });
+    llvm::erase_if(Items, [&](const auto &Item) {
+      return Hides(Owner(Item.Where), Item.Where);
+    });
   };
   DropHidden(Result.Findings);
   DropHidden(Result.Seen.Accesses);
@@ -53,13 +58,15 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
   for (Finding &Found : Result.Findings)
     if (Found.Repair &&
         llvm::any_of(Found.Repair->Edits, [&](const Edit &Change) {
-          return IsHidden(Change.Range);
+          return Hides(Owner(Found.Where), Change.Range);
         }))
       Found.Repair.reset();
-  for (Finding &Found : Result.Findings)
-    if (auto Chosen = Options.Severities.find(Found.Check.str());
-        Chosen != Options.Severities.end())
+  for (Finding &Found : Result.Findings) {
+    const auto &Severities = Owner(Found.Where).Severities;
+    if (auto Chosen = Severities.find(Found.Check.str());
+        Chosen != Severities.end())
       Found.Level = Chosen->second;
+  }
 
   Suppressions Comments(Summaries);
   llvm::erase_if(Result.Findings,

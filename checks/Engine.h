@@ -32,12 +32,20 @@ struct Outcome {
   /// Why the job was not fully done: an unreadable model, for example.
   std::vector<std::string> Problems;
   Inventory Seen;
+  /// The bindings that some access works on, as indexes into Config::Models.
+  std::vector<unsigned> UsedBindings;
+  /// What the user should know, although it does not fail the run.
+  std::vector<std::string> Warnings;
 };
 
 /// Links \p Summaries with the models and runs the enabled checks. The result
-/// does not depend on the order of the summaries.
-Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
-               const ProjectRoot &Root, Coverage Covered);
+/// does not depend on the order of the summaries. \p SettingsOf, if given,
+/// takes the place of \p Options for what a file excludes, and for its
+/// severities.
+Outcome
+decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
+       const ProjectRoot &Root, Coverage Covered,
+       llvm::function_ref<const Config &(Symbol File)> SettingsOf = nullptr);
 
 } // namespace torch_tidy
 

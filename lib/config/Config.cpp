@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm;
 
@@ -83,9 +84,9 @@ readSeverities(const YamlValue &Value, ArrayRef<std::string> CheckNames) {
   return Severities;
 }
 
-static bool isSourceGlob(StringRef Target) {
-  return !Target.contains("::") &&
-         Target.find_first_of("/.*?[{") != StringRef::npos;
+bool isSourceGlob(StringRef Place) {
+  return !Place.contains("::") &&
+         Place.find_first_of("/.*?[{") != StringRef::npos;
 }
 
 static ModelBinding readModel(const YamlValue &Value, StringRef Directory) {
@@ -136,16 +137,82 @@ static StandIn readStandIn(const YamlValue &Value) {
   return {readName(Value["original"]), readName(Value["stand-in"])};
 }
 
+static std::vector<WrittenSetting> listWritten(const YamlValue &Root) {
+  std::vector<WrittenSetting> All;
+  auto Add = [&](WrittenSetting::Kind Is, const YamlValue &Value) {
+    All.push_back(
+        {Is,
+         Is == WrittenSetting::Exclude ? readPathGlob(Value) : readName(Value),
+         Value.place()});
+  };
+  auto AddEach = [&](WrittenSetting::Kind Is, const YamlValue &List) {
+    for (const YamlValue &Item : List.list())
+      Add(Is, Item);
+  };
+  AddEach(WrittenSetting::Exclude, Root["exclude"]);
+  for (const auto &Entry : Root["severity"].entries())
+    Add(WrittenSetting::CheckSeverity, Entry.first);
+  AddEach(WrittenSetting::ModuleClass, Root["module-classes"]);
+  YamlValue Gpu = Root["gpu"];
+  AddEach(WrittenSetting::EntryPoint, Gpu["entry-points"]);
+  AddEach(WrittenSetting::HookName, Gpu["hook-names"]);
+  if (YamlValue Required = Gpu["require-comm-hook"];
+      Required && Required.boolean())
+    Add(WrittenSetting::RequireCommHook, Required);
+  for (const YamlValue &Entry : Root["wrappers"].list()) {
+    Add(WrittenSetting::WrapperClass, Entry["class"]);
+    Add(WrittenSetting::WrapperMember, Entry["unwrap"]);
+  }
+  for (const YamlValue &Entry : Root["stand-ins"].list())
+    for (StringRef Key : {"original", "stand-in"})
+      Add(WrittenSetting::StandInClass, Entry[Key]);
+  return All;
+}
+
+void replaceBinding(Config &Settings, const ModelBinding &Replacement) {
+  bool IsGlob = Replacement.Names.empty();
+  auto Places = IsGlob ? &ModelBinding::Sources : &ModelBinding::Names;
+  const std::string &Place = (Replacement.*Places).front();
+  auto Covers = [&](StringRef Wide, StringRef Narrow) {
+    return IsGlob ? Wide == Narrow : namesEntity(Wide, Narrow);
+  };
+
+  // Where the old and the new meet, and the submodule that was bound there.
+  std::set<std::pair<std::string, std::string>> Taken;
+  for (ModelBinding &Old : Settings.Models) {
+    if (Old.Option)
+      continue;
+    for (const std::string &Other : Old.*Places)
+      if (Covers(Place, Other) || Covers(Other, Place))
+        Taken.emplace(Covers(Place, Other) ? Other : Place, Old.Submodule);
+    erase_if(Old.*Places,
+             [&](StringRef Other) { return Covers(Place, Other); });
+  }
+  // A model that is left without a place need not even exist.
+  erase_if(Settings.Models, [](const ModelBinding &Old) {
+    return !Old.BindsEverySource && Old.Names.empty() && Old.Sources.empty();
+  });
+
+  Settings.Models.emplace_back(Replacement).Precedence = 1;
+  for (const auto &[Shared, Submodule] : Taken) {
+    ModelBinding &Heir = Settings.Models.emplace_back(Replacement);
+    Heir.*Places = {Shared};
+    Heir.Submodule = Submodule;
+    Heir.Precedence = 2;
+  }
+}
+
 std::optional<std::string> findConfig(StringRef Directory) {
   std::string Start = canonicalPath(Directory);
   for (StringRef Folder = Start; !Folder.empty();
-       Folder = sys::path::parent_path(Folder)) {
-    SmallString<256> File(Folder);
-    sys::path::append(File, ".torch-tidy.yaml");
-    // A broken link is found too, so that reading it says what is wrong.
-    if (sys::fs::exists(File) || sys::fs::is_symlink_file(File))
-      return File.str().str();
-  }
+       Folder = sys::path::parent_path(Folder))
+    for (StringRef Name : ConfigNames) {
+      SmallString<256> File(Folder);
+      sys::path::append(File, Name);
+      // A broken link is found too, so that reading it says what is wrong.
+      if (sys::fs::exists(File) || sys::fs::is_symlink_file(File))
+        return File.str().str();
+    }
   return std::nullopt;
 }
 
@@ -175,6 +242,7 @@ Expected<Config> readConfig(StringRef File, ArrayRef<std::string> CheckNames) {
   Result.Gpu = readGpu(Root["gpu"]);
   Result.Wrappers = readEach(Root["wrappers"], readWrapper);
   Result.StandIns = readEach(Root["stand-ins"], readStandIn);
+  Result.Written = listWritten(Root);
   if (Error Mistake = Yaml->takeError())
     return Mistake;
   return Result;

@@ -17,6 +17,9 @@ struct ModelBinding {
   bool BindsEverySource = false; ///< As --model does.
   std::string Submodule;         ///< A dotted path; empty for the root.
   std::string DeclaredAt;        ///< "file:line" or "--model", for messages.
+  unsigned Option = 0; ///< Which --model made it, from 1; 0 if none did.
+  /// Of the bindings that match a place, only the highest count.
+  unsigned Precedence = 0;
 };
 
 struct GpuOptions {
@@ -35,6 +38,30 @@ struct StandIn {
   std::string Substitute;
 };
 
+/// One value as the file gives it, for messages about it.
+struct WrittenSetting {
+  enum Kind {
+    Exclude,
+    CheckSeverity, ///< The value is the check.
+    ModuleClass,
+    EntryPoint,
+    HookName,
+    RequireCommHook,
+    WrapperClass,
+    WrapperMember,
+    StandInClass,
+  };
+
+  Kind Is = Exclude;
+  std::string Value;
+  std::string DeclaredAt; ///< "file:line".
+};
+
+/// The names of a configuration file. Where a folder has both, the first
+/// counts.
+constexpr llvm::StringLiteral ConfigNames[] = {".torch-tidy.yaml",
+                                               ".torch-tidy.yml"};
+
 /// The contents of a .torch-tidy.yaml.
 struct Config {
   std::string File;      ///< Absolute; empty for the defaults.
@@ -47,7 +74,15 @@ struct Config {
   GpuOptions Gpu;
   std::vector<Wrapper> Wrappers;
   std::vector<StandIn> StandIns;
+  std::vector<WrittenSetting> Written;
 };
+
+/// Whether \p Place, as `bind` takes it, is a glob of sources and not a name.
+bool isSourceGlob(llvm::StringRef Place);
+
+/// Adds \p Replacement, which has one name or one glob, in the place of what
+/// \p Settings binds there. Where that was a submodule, it binds the same one.
+void replaceBinding(Config &Settings, const ModelBinding &Replacement);
 
 /// Whether clang-tidy's \p Globs, such as "*,-torch-x", select \p Check.
 bool selectsCheck(llvm::StringRef Globs, llvm::StringRef Check);
@@ -63,7 +98,7 @@ llvm::Error validatePathGlob(llvm::StringRef Glob);
 bool matchesPath(llvm::ArrayRef<std::string> Globs, llvm::StringRef Directory,
                  llvm::StringRef Path);
 
-/// The .torch-tidy.yaml in \p Directory or the nearest folder above it.
+/// The configuration file in \p Directory or the nearest folder above it.
 std::optional<std::string> findConfig(llvm::StringRef Directory);
 
 /// Reads \p File. An error gives the line, and the nearest valid key or name

@@ -37,7 +37,7 @@ Candidate doubt() {
 static auto essence(const Candidate &C) {
   return std::tie(C.Is, C.Text, C.Number, C.Flags, C.AboutModel, C.Id.Made,
                   C.Id.Via, C.Items, C.Model, C.Holds, C.Callee, C.Path,
-                  C.BoundAs);
+                  C.BoundAs, C.Place);
 }
 
 void merge(Candidates &Into, const Candidate &New) {

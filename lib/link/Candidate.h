@@ -87,6 +87,7 @@ struct Candidate {
   const torch_tidy::Method *Callee = nullptr;
   Symbol Path;    ///< Dotted, from the model's root.
   Symbol BoundAs; ///< The name that bound its model.
+  const ModelPlace *Place = nullptr;
 
   bool has(Flag Wanted) const { return Flags & Wanted; }
   /// Its definition, if it is a module or another named type of a model.

@@ -63,13 +63,31 @@ Models::Models(const Config &Options, const ProjectRoot &Root,
   }
 }
 
+/// Those of \p Places whose binding \p Matches, and is not replaced by another.
+static std::vector<const ModelPlace *>
+choose(ArrayRef<ModelPlace> Places,
+       function_ref<bool(const ModelBinding &)> Matches) {
+  std::vector<const ModelPlace *> Chosen;
+  unsigned Highest = 0;
+  for (const ModelPlace &Place : Places)
+    if (Matches(*Place.Declared)) {
+      Chosen.push_back(&Place);
+      Highest = std::max(Highest, Place.Declared->Precedence);
+    }
+  erase_if(Chosen, [&](const ModelPlace *Place) {
+    return Place->Declared->Precedence < Highest;
+  });
+  return Chosen;
+}
+
 ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName) const {
   auto [Entry, IsNew] = ByName.try_emplace(QualifiedName);
-  for (const ModelPlace &Place : Places)
-    if (IsNew && any_of(Place.Declared->Names, [&](StringRef Name) {
-          return namesEntity(Name, QualifiedName.text());
-        }))
-      Entry->second.push_back(&Place);
+  if (IsNew)
+    Entry->second = choose(Places, [&](const ModelBinding &Declared) {
+      return any_of(Declared.Names, [&](StringRef Name) {
+        return namesEntity(Name, QualifiedName.text());
+      });
+    });
   return Entry->second;
 }
 
@@ -80,50 +98,19 @@ bool Models::matchesSource(ArrayRef<std::string> Globs, Symbol File) const {
 
 ArrayRef<const ModelPlace *> Models::boundToSource(Symbol File) const {
   auto [Entry, IsNew] = BySource.try_emplace(File);
-  for (const ModelPlace &Place : Places)
-    if (IsNew && (Place.Declared->BindsEverySource ||
-                  matchesSource(Place.Declared->Sources, File)))
-      Entry->second.push_back(&Place);
+  if (IsNew)
+    Entry->second = choose(Places, [&](const ModelBinding &Declared) {
+      return Declared.BindsEverySource || matchesSource(Declared.Sources, File);
+    });
   return Entry->second;
 }
 
-void Models::reportUnmatched(ArrayRef<const Summary *> Summaries,
-                             std::vector<std::string> &Problems) const {
-  if (Options.Models.empty())
-    return;
-  std::set<Symbol> Names, Files;
-  for (const Summary *Unit : Summaries) {
-    Names.insert(Unit->ScriptModules.begin(), Unit->ScriptModules.end());
-    for (const SourceFile &File : Unit->Files)
-      Files.insert(File.Path);
-    for (const Function &F : Unit->Functions)
-      if (F.Header.ReturnsScriptModule || any_of(F.Values, [](const Value &V) {
-            return V.Is == Op::Loaded || V.Is == Op::Named;
-          }))
-        Names.insert(F.Header.Name);
-  }
-  for (const ModelBinding &Declared : Options.Models) {
-    for (const std::string &Name : Declared.Names) {
-      if (any_of(Names, [&](Symbol S) { return namesEntity(Name, S.text()); }))
-        continue;
-      std::vector<std::string> Known;
-      for (Symbol Other : Names)
-        append_range(Known, ArrayRef<std::string>{
-                                Other.str(), unqualified(Other.text()).str()});
-      std::optional<std::string> Nearest = nearestName(Name, Known);
-      Problems.push_back(
-          text("{0}: the binding '{1}' matches no member, variable or function "
-               "with a script module{2}",
-               Declared.DeclaredAt, Name,
-               Nearest ? text("; did you mean '{0}'?", *Nearest) : ""));
-    }
-    for (const std::string &Glob : Declared.Sources)
-      if (none_of(Files,
-                  [&](Symbol File) { return matchesSource(Glob, File); }))
-        Problems.push_back(
-            text("{0}: the binding '{1}' matches no file that was checked",
-                 Declared.DeclaredAt, Glob));
-  }
+std::vector<unsigned> Models::usedBindings() const {
+  std::vector<unsigned> Indexes;
+  for (auto [Index, Declared] : enumerate(Options.Models))
+    if (Used.contains(&Declared))
+      Indexes.push_back(Index);
+  return Indexes;
 }
 
 const Type *Models::intern(const Type &T) const {

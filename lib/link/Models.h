@@ -5,6 +5,7 @@
 #include "lib/link/Project.h"
 #include "lib/signature/Signature.h"
 #include "lib/support/ProjectRoot.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace torch_tidy {
 
@@ -33,9 +34,11 @@ public:
   llvm::ArrayRef<const ModelPlace *> boundTo(Symbol QualifiedName) const;
   llvm::ArrayRef<const ModelPlace *> boundToSource(Symbol File) const;
 
-  /// Adds a problem for each name or glob that matches nothing.
-  void reportUnmatched(llvm::ArrayRef<const Summary *> Summaries,
-                       std::vector<std::string> &Problems) const;
+  /// Records that an access works on the module that \p Place binds. A binding
+  /// that is never marked has no effect, and the user is told.
+  void markUsed(const ModelPlace &Place) const { Used.insert(Place.Declared); }
+  /// The marked bindings, as indexes into Config::Models.
+  std::vector<unsigned> usedBindings() const;
 
   /// A type that lives as long as this does.
   const Type *intern(const Type &T) const;
@@ -52,6 +55,7 @@ private:
   mutable llvm::DenseMap<Symbol, std::vector<const ModelPlace *>> ByName,
       BySource;
   mutable std::map<std::string, Type> Types;
+  mutable llvm::DenseSet<const ModelBinding *> Used;
 };
 
 } // namespace torch_tidy

@@ -162,6 +162,7 @@ Candidates Evaluator::modelsAt(ArrayRef<const ModelPlace *> Places,
     Module.Holds = Place->Holds;
     Module.Path = Symbol(Place->Declared->Submodule);
     Module.BoundAs = Name;
+    Module.Place = Place;
     merge(Result, Module);
   }
   return Result;

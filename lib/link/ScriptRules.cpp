@@ -314,6 +314,8 @@ SmallVector<Step, 1> takeSteps(Evaluator &Values, const Value &Term,
   for (const Candidate &Subject : IsOnModule
                                       ? Values.evaluateModule(Term.A, Where)
                                       : Values.evaluate(Term.A, Where)) {
+    if (Subject.Place)
+      Values.Bound.markUsed(*Subject.Place);
     // Whatever is done to nothing fails, and not for the model's sake.
     bool IsUnset = Subject.Is == Candidate::Script && !Subject.Model &&
                    Subject.Holds->Is == Type::None;

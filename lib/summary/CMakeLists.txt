@@ -1,3 +1,3 @@
 torch_tidy_library(tt-summary
-  SOURCES Function.cpp Value.cpp
+  SOURCES Dump.cpp Function.cpp Value.cpp
   DEPENDS tt-support)

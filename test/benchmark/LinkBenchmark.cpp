@@ -6,7 +6,6 @@
 #include "lib/support/Text.h"
 #include "tool/driver/running/Analysis.h"
 #include "llvm/ADT/StringExtras.h"
-#include <ctime>
 #include <sys/resource.h>
 
 using namespace llvm;
@@ -24,6 +23,19 @@ static std::string renamed(std::string Bytes, unsigned Copy) {
   return Bytes;
 }
 
+/// CPU seconds so far and the peak kilobytes, with the worker that links.
+static std::pair<double, long> usage() {
+  std::pair<double, long> Total;
+  for (int Who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage Usage;
+    getrusage(Who, &Usage);
+    for (timeval Time : {Usage.ru_utime, Usage.ru_stime})
+      Total.first += double(Time.tv_sec) + double(Time.tv_usec) / 1e6;
+    Total.second = std::max(Total.second, Usage.ru_maxrss);
+  }
+  return Total;
+}
+
 int main(int Argc, char **Argv) {
   ExitOnError Exit("link-benchmark: ");
   unsigned Copies = 0;
@@ -38,7 +50,7 @@ int main(int Argc, char **Argv) {
        Exit(summarise(Selected.Jobs, Selected.Root, Configs, Options)))
     Originals.push_back(encode(Parsed));
 
-  std::clock_t Start = std::clock();
+  double Start = usage().first;
   std::vector<Unit> Units;
   for (unsigned Copy = 0; Copy != Copies; ++Copy)
     for (const std::string &Bytes : Originals) {
@@ -46,9 +58,7 @@ int main(int Argc, char **Argv) {
       Exit(Configs.load(Units.back().Contents.MainFile.text()));
     }
   Exit(conclude(std::move(Units), Selected.Root, Configs,
-                /*IsWholeDatabase=*/true));
-  rusage Usage;
-  getrusage(RUSAGE_SELF, &Usage);
-  outs() << text("{0:f3} {1}\n", double(std::clock() - Start) / CLOCKS_PER_SEC,
-                 Usage.ru_maxrss / 1024);
+                /*IsWholeDatabase=*/true, Limits()));
+  auto [Seconds, Kilobytes] = usage();
+  outs() << text("{0:f3} {1}\n", Seconds - Start, Kilobytes / 1024);
 }

@@ -2,6 +2,7 @@
 #include "lib/support/Text.h"
 #include "lib/yaml/Yaml.h"
 #include "test/unit/Scratch.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace torch_tidy;
@@ -25,6 +26,13 @@ protected:
     return matchesPath(Glob, Root.directory(), path(File));
   }
 };
+
+std::string utf16(StringRef Latin1, bool IsBigEndian) {
+  std::string Bytes = IsBigEndian ? "\xFE\xFF" : "\xFF\xFE";
+  for (char C : Latin1)
+    Bytes += IsBigEndian ? std::string{'\0', C} : std::string{C, '\0'};
+  return Bytes;
+}
 
 } // namespace
 
@@ -72,15 +80,41 @@ TEST_F(Configuration, EmptyFileGivesTheDefaults) {
 }
 
 TEST_F(Configuration, ReadsFilesAsPeopleSaveThem) {
-  std::string Utf16 = "\xFF\xFE";
-  for (char C : StringRef("exclude:\r\n- a\r\n- b\r\n"))
-    Utf16 += {C, '\0'};
+  StringRef Windows = "exclude:\r\n- a\r\n- b\r\n";
   for (const std::string &Text :
        Names{"\uFEFFexclude: [a, b]", "exclude:\r\n  - a\r\n  - b\r\n",
              "exclude:\r  - a\r  - b\r", "# caf\xE9\nexclude: [a, b] # \xFF\n",
-             "---\nexclude: [a, b]\n...\n", Utf16,
+             "---\nexclude: [a, b]\n...\n", utf16(Windows, false),
+             utf16(Windows, true),
              "module-classes: &both [a, b]\nexclude: *both\n"})
     EXPECT_EQ(cantFail(load(Text)).Exclude, (Names{"a", "b"})) << Text;
+}
+
+TEST_F(Configuration, ReadsUtf16AsItReadsUtf8) {
+  for (bool IsBigEndian : {false, true}) {
+    EXPECT_EQ(cantFail(load(utf16("exclude: caf\xE9", IsBigEndian))).Exclude,
+              Names{"café"});
+    EXPECT_EQ(cantFail(load(utf16("\r\n", IsBigEndian))).Checks, "*");
+    EXPECT_TRUE(holds(mistake(utf16("\r\nmodles: []\r\n", IsBigEndian)),
+                      ":2: unknown key 'modles'"));
+    EXPECT_TRUE(holds(mistake(utf16("exclude: \"a\r\n", IsBigEndian)),
+                      "a closing quote is missing"));
+  }
+}
+
+TEST_F(Configuration, ReplacesOnlyTheNamedPlace) {
+  Config C = cantFail(load(R"(models:
+  - {file: whole.pt, bind: [app::A::m], path: encoder}
+  - {file: two.pt, bind: [app::A::m, B::m]}
+)"));
+  replaceBinding(C, {"new.pt", {"A::m"}, {}, false, "", "--model", 1});
+  Names Left;
+  for (const ModelBinding &Model : C.Models)
+    Left.push_back(formatv("{0} {1} {2} {3}", sys::path::filename(Model.File),
+                           make_range(Model.Names.begin(), Model.Names.end()),
+                           Model.Precedence, Model.Submodule));
+  EXPECT_EQ(Left, (Names{"two.pt B::m 0 ", "new.pt A::m 1 ",
+                         "new.pt app::A::m 2 ", "new.pt app::A::m 2 encoder"}));
 }
 
 TEST_F(Configuration, NamesEachMistake) {

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-static cl::OptionCategory &inputCategory() {
+cl::OptionCategory &inputCategory() {
   static cl::OptionCategory Category("Input options");
   return Category;
 }
@@ -28,8 +28,9 @@ ConfigOptions::ConfigOptions(cl::SubCommand &Owner)
              cl::desc("Run these checks; a list that starts with '-'\n"
                       "adjusts the configured ones"),
              cl::cat(inputCategory()), cl::sub(Owner)),
-      Models("model", cl::value_desc("FILE"),
-             cl::desc("Bind this model to every script module (repeatable)"),
+      Models("model", cl::value_desc("[PLACE=]FILE"),
+             cl::desc("Bind this model to every script module, or in place of\n"
+                      "what is bound to PLACE (repeatable)"),
              cl::cat(inputCategory()), cl::sub(Owner)),
       ChangedSince(
           "changed-since", cl::value_desc("REV"),
@@ -46,8 +47,34 @@ Expected<ConfigOverrides> ConfigOptions::overrides() const {
     return failure("--checks leaves no check to run");
   if (ChangedSince.getNumOccurrences() && ChangedSince.empty())
     return failure("--changed-since was given an empty revision");
-  return ConfigOverrides{
-      File, Checks, {Models.begin(), Models.end()}, ChangedSince};
+  ConfigOverrides Result{File, Checks, {}, ChangedSince};
+  for (const std::string &Model : Models)
+    if (Error Problem =
+            ModelOverride::parse(Model).moveInto(Result.Models.emplace_back()))
+      return Problem;
+  return Result;
+}
+
+LimitOptions::LimitOptions(cl::SubCommand &Owner)
+    : Workers("j", cl::Prefix, cl::value_desc("N"),
+              cl::desc("Run N workers at once (default: one for each core)"),
+              cl::cat(speedCategory()), cl::sub(Owner)),
+      Timeout("timeout", cl::init(600), cl::value_desc("SECONDS"),
+              cl::desc("Give up on a file, or on linking, after this\n"
+                       "(default: 600; 0: never)"),
+              cl::cat(speedCategory()), cl::sub(Owner)),
+      Memory("memory-limit", cl::init(8192), cl::value_desc("MB"),
+             cl::desc("Give up on a file, or on linking, that allocates more\n"
+                      "(default: 8192; 0: never)"),
+             cl::cat(speedCategory()), cl::sub(Owner)),
+      Verbose(
+          "verbose",
+          cl::desc("Say how each file was parsed, and where a worker crashed"),
+          cl::cat(speedCategory()), cl::sub(Owner)) {}
+
+Limits LimitOptions::limits() const {
+  return {Workers ? Workers : hardware_concurrency().compute_thread_count(),
+          Timeout, Memory, Verbose};
 }
 
 InputOptions::InputOptions(cl::SubCommand &Owner)
@@ -59,13 +86,7 @@ InputOptions::InputOptions(cl::SubCommand &Owner)
       Libtorch("libtorch", cl::value_desc("DIR"),
                cl::desc("Where libtorch is, if no compile database says"),
                cl::cat(inputCategory()), cl::sub(Owner)),
-      Configuration(Owner),
-      Workers("j", cl::Prefix, cl::value_desc("N"),
-              cl::desc("Parse N files at once (default: one for each core)"),
-              cl::cat(speedCategory()), cl::sub(Owner)),
-      Timeout("timeout", cl::init(600), cl::value_desc("SECONDS"),
-              cl::desc("Give up on a file after this (default: 600; 0: never)"),
-              cl::cat(speedCategory()), cl::sub(Owner)),
+      Configuration(Owner), Bounds(Owner),
       CacheDirectory("cache-dir", cl::value_desc("DIR"),
                      cl::desc("The cache (default: ~/.cache/torch-tidy)"),
                      cl::cat(speedCategory()), cl::sub(Owner)),
@@ -76,9 +97,7 @@ InputOptions::InputOptions(cl::SubCommand &Owner)
               cl::cat(speedCategory()), cl::sub(Owner)),
       FullParse("full-parse",
                 cl::desc("Parse as a compiler does, with no short cut"),
-                cl::cat(speedCategory()), cl::sub(Owner)),
-      Verbose("verbose", cl::desc("Say how each file was parsed, and why"),
-              cl::cat(speedCategory()), cl::sub(Owner)) {}
+                cl::cat(speedCategory()), cl::sub(Owner)) {}
 
 SourceRequest InputOptions::sourceRequest() const {
   return {{Paths.begin(), Paths.end()},
@@ -89,11 +108,8 @@ SourceRequest InputOptions::sourceRequest() const {
 
 ParseOptions InputOptions::parseOptions() const {
   ParseOptions Options;
-  Options.Workers =
-      Workers ? Workers : hardware_concurrency().compute_thread_count();
-  Options.TimeoutSeconds = Timeout;
+  Options.Allowed = Bounds.limits();
   Options.ParsesInFull = FullParse;
-  Options.IsVerbose = Verbose;
   SmallString<128> Directory(CacheDirectory);
   if (Directory.empty() && sys::path::cache_directory(Directory))
     sys::path::append(Directory, "torch-tidy");
@@ -121,7 +137,7 @@ Expected<Analysis> InputOptions::analyse() const {
   if (!Units)
     return Units.takeError();
   return conclude(std::move(*Units), Found->Root, Configs,
-                  Found->IsWholeDatabase);
+                  Found->IsWholeDatabase, Bounds.limits());
 }
 
 } // namespace torch_tidy

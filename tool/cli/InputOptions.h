@@ -6,6 +6,7 @@
 
 namespace torch_tidy {
 
+llvm::cl::OptionCategory &inputCategory();
 llvm::cl::OptionCategory &speedCategory();
 
 /// The options that change the configuration. Constructing this registers them.
@@ -18,6 +19,19 @@ struct ConfigOptions {
   llvm::cl::opt<std::string> Checks;
   llvm::cl::list<std::string> Models;
   llvm::cl::opt<std::string> ChangedSince;
+};
+
+/// The options that bound parsing and linking. Constructing this registers
+/// them.
+struct LimitOptions {
+  explicit LimitOptions(llvm::cl::SubCommand &Owner);
+
+  Limits limits() const;
+
+  llvm::cl::opt<unsigned> Workers;
+  llvm::cl::opt<unsigned> Timeout;
+  llvm::cl::opt<unsigned> Memory;
+  llvm::cl::opt<bool> Verbose;
 };
 
 /// The options that say what to analyse, and how. Constructing this registers
@@ -36,13 +50,11 @@ struct InputOptions {
   llvm::cl::opt<std::string> Database;
   llvm::cl::opt<std::string> Libtorch;
   ConfigOptions Configuration;
-  llvm::cl::opt<unsigned> Workers;
-  llvm::cl::opt<unsigned> Timeout;
+  LimitOptions Bounds;
   llvm::cl::opt<std::string> CacheDirectory;
   llvm::cl::opt<unsigned> CacheSize;
   llvm::cl::opt<bool> NoCache;
   llvm::cl::opt<bool> FullParse;
-  llvm::cl::opt<bool> Verbose;
 };
 
 } // namespace torch_tidy

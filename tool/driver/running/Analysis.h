@@ -9,14 +9,14 @@
 #include "tool/driver/commands/Selection.h"
 #include "tool/driver/parsing/Parse.h"
 #include "tool/driver/running/Configurations.h"
+#include "tool/driver/running/Workers.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace torch_tidy {
 
 struct ParseOptions {
-  unsigned Workers = 1;
-  unsigned TimeoutSeconds = 0;
+  Limits Allowed;
   bool ParsesInFull = false; ///< As a compiler does, with no short cut.
-  bool IsVerbose = false;
   Cache Store;
 };
 
@@ -35,6 +35,7 @@ struct UnanalysedFile {
 
 struct Analysis {
   ProjectRoot Root;
+  Limits Allowed;
   Config Settings;         ///< The outermost of the configurations.
   std::vector<Unit> Units; ///< Those that parsed.
   Coverage Covered = Coverage::Partial;
@@ -49,12 +50,21 @@ struct Analysis {
 llvm::Expected<Analysis> conclude(std::vector<Unit> Units,
                                   const ProjectRoot &Root,
                                   const Configurations &Configs,
-                                  bool IsWholeDatabase);
+                                  bool IsWholeDatabase, const Limits &Allowed);
 
-/// Decides over the summaries of \p Run once for each configuration, as
-/// \p Adjust leaves it, and takes each file's part from its own.
-Outcome decideEach(const Analysis &Run, const Configurations &Configs,
-                   llvm::function_ref<void(Config &)> Adjust = nullptr);
+struct Decision {
+  Outcome Result;
+  /// False if linking crashed or passed a limit, as a problem then says.
+  bool IsComplete = true;
+  /// The bindings, of any configuration, that some access works on.
+  llvm::DenseSet<const ModelBinding *> Used;
+};
+
+/// Decides over the summaries of \p Run, and takes each file's part from its
+/// own configuration, as \p Adjust leaves that. Configurations that link alike
+/// share one worker.
+Decision decideEach(const Analysis &Run, const Configurations &Configs,
+                    llvm::function_ref<void(Config &)> Adjust = nullptr);
 
 /// Drops what \p Result says of the files that \p Keeps rejects.
 void keepFiles(Outcome &Result, llvm::function_ref<bool(Symbol)> Keeps);

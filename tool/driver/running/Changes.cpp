@@ -77,10 +77,13 @@ public:
 
   /// Whether a configuration changed, came or went in a folder above \p File.
   bool reconfigures(StringRef File) const {
-    while (!(File = sys::path::parent_path(File)).empty())
-      if (Paths.contains((File + "/.torch-tidy.yaml").str()))
-        return true;
-    return Paths.contains(".torch-tidy.yaml");
+    return any_of(ConfigNames, [&](StringRef Name) {
+      for (StringRef Folder = File;
+           !(Folder = sys::path::parent_path(Folder)).empty();)
+        if (Paths.contains((Folder + "/" + Name).str()))
+          return true;
+      return Paths.contains(Name);
+    });
   }
 
 private:
@@ -105,15 +108,19 @@ static void addDifferences(const std::vector<T> &A, const std::vector<T> &B,
 
 /// The unchanged files whose results rest on a change: a model's, or that of a
 /// file which a finding's notes lead to.
-static DenseSet<Symbol> dependentFiles(const Analysis &Run,
+static DenseSet<Symbol> dependentFiles(Analysis &Run,
                                        const Configurations &Configs,
                                        const ChangedFiles &Changed) {
   DenseSet<Symbol> Files;
   for (const Finding &Found : Run.Result.Findings)
-    if (any_of(Found.Notes, [&](const Note &Step) {
+    if ((Found.Blamed && Changed.contains(Found.Blamed->Where.File.text())) ||
+        any_of(Found.Notes, [&](const Note &Step) {
           return Changed.contains(Step.Where.File.text());
         }))
       Files.insert(Found.Where.File);
+  for (const InventoryAccess &Access : Run.Result.Seen.Accesses)
+    if (Changed.contains(Access.LostAt.File.text()))
+      Files.insert(Access.Where.File);
 
   auto IsChanged = [&](const ModelBinding &Model) {
     return Changed.contains(Run.Root.relative(Model.File));
@@ -122,9 +129,14 @@ static DenseSet<Symbol> dependentFiles(const Analysis &Run,
         return any_of(Configs.of(Parsed.Contents.MainFile.text()).Models,
                       IsChanged);
       })) {
-    Outcome Without = decideEach(Run, Configs, [&](Config &Settings) {
+    Decision Again = decideEach(Run, Configs, [&](Config &Settings) {
       erase_if(Settings.Models, IsChanged);
     });
+    const Outcome &Without = Again.Result;
+    if (!Again.IsComplete)
+      for (const std::string &Problem : Without.Problems)
+        if (!is_contained(Run.Result.Problems, Problem))
+          Run.Result.Problems.push_back(Problem);
     addDifferences(Run.Result.Findings, Without.Findings, Files);
     addDifferences(Run.Result.Seen.Accesses, Without.Seen.Accesses, Files);
   }

@@ -2,6 +2,7 @@
 #include "tool/driver/Progress.h"
 #include "tool/driver/running/Analysis.h"
 #include "tool/driver/running/Changes.h"
+#include "tool/driver/running/IdleSettings.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -30,27 +31,22 @@ static Owners findOwners(ArrayRef<const Summary *> Summaries,
   return Result;
 }
 
-static void addModels(std::vector<InventoryModel> &All,
-                      std::vector<InventoryModel> More) {
-  for (InventoryModel &Model : More) {
-    auto Same = find_if(All, [&](const InventoryModel &Known) {
-      return Known.File == Model.File;
-    });
-    if (Same == All.end()) {
-      All.push_back(std::move(Model));
-      continue;
-    }
-    for (ModelMember &Member : Model.Members) {
-      auto Known = find_if(Same->Members, [&](const ModelMember &Other) {
-        return Other.Path == Member.Path;
-      });
-      if (Known == Same->Members.end()) {
-        Same->Members.push_back(std::move(Member));
-        continue;
-      }
-      append_range(Known->Uses, Member.Uses);
-      sort(Known->Uses);
-      Known->Uses.erase(llvm::unique(Known->Uses), Known->Uses.end());
+/// Joins the entries for one model, and in those the entries for one member.
+static void mergeModels(std::vector<InventoryModel> &Models) {
+  std::map<std::string, std::map<std::string, ModelMember>> ByFile;
+  for (InventoryModel &Model : Models) {
+    auto &ByPath = ByFile[Model.File];
+    for (ModelMember &Member : Model.Members)
+      if (auto [Known, IsNew] = ByPath.try_emplace(Member.Path, Member); !IsNew)
+        append_range(Known->second.Uses, Member.Uses);
+  }
+  Models.clear();
+  for (auto &[File, ByPath] : ByFile) {
+    InventoryModel &Model = Models.emplace_back(InventoryModel{File});
+    for (ModelMember &Member : make_second_range(ByPath)) {
+      sort(Member.Uses);
+      Member.Uses.erase(llvm::unique(Member.Uses), Member.Uses.end());
+      Model.Members.push_back(std::move(Member));
     }
   }
 }
@@ -64,50 +60,139 @@ void keepFiles(Outcome &Result, function_ref<bool(Symbol)> Keeps) {
            [&](const InventoryGpuPath &Path) { return Drops(Path.Evidence); });
 }
 
-static void addOutcome(Outcome &All, Outcome Part) {
-  auto Merge = [](auto &Into, auto &From, auto Less) {
+static Outcome joinOutcomes(std::vector<Outcome> Parts) {
+  if (Parts.size() == 1)
+    return std::move(Parts.front());
+  Outcome All;
+  auto Take = [](auto &Into, auto &From) {
     move(From, std::back_inserter(Into));
-    stable_sort(Into, Less);
   };
+  for (Outcome &Part : Parts) {
+    Take(All.Findings, Part.Findings);
+    Take(All.UnusedSuppressions, Part.UnusedSuppressions);
+    Take(All.Problems, Part.Problems);
+    Take(All.Warnings, Part.Warnings);
+    Take(All.Seen.Accesses, Part.Seen.Accesses);
+    Take(All.Seen.Models, Part.Seen.Models);
+    Take(All.Seen.GpuPaths, Part.Seen.GpuPaths);
+  }
   auto ByPlace = [](const auto &A, const auto &B) { return A.Where < B.Where; };
-  Merge(All.Findings, Part.Findings, ByPlace);
-  Merge(All.UnusedSuppressions, Part.UnusedSuppressions, ByPlace);
-  Merge(All.Seen.Accesses, Part.Seen.Accesses, ByPlace);
-  Merge(All.Seen.GpuPaths, Part.Seen.GpuPaths,
-        [](const InventoryGpuPath &A, const InventoryGpuPath &B) {
-          return A.Evidence.Where < B.Evidence.Where;
-        });
-  addModels(All.Seen.Models, std::move(Part.Seen.Models));
-  for (std::string &Problem : Part.Problems)
-    if (!is_contained(All.Problems, Problem))
-      All.Problems.push_back(std::move(Problem));
+  stable_sort(All.Findings, ByPlace);
+  stable_sort(All.UnusedSuppressions, ByPlace);
+  stable_sort(All.Seen.Accesses, ByPlace);
+  stable_sort(All.Seen.GpuPaths,
+              [](const InventoryGpuPath &A, const InventoryGpuPath &B) {
+                return A.Evidence.Where < B.Evidence.Where;
+              });
+  mergeModels(All.Seen.Models);
+  return All;
 }
 
-Outcome decideEach(const Analysis &Run, const Configurations &Configs,
-                   function_ref<void(Config &)> Adjust) {
+namespace {
+
+/// Configurations that link alike, so that one decision serves them all.
+struct Group {
+  /// The first of them. Each binding's DeclaredAt is a mark and its index.
+  Config Shared;
+  /// For each of them, its counterpart of each binding in Shared.
+  std::vector<std::vector<const ModelBinding *>> Bindings;
+};
+
+} // namespace
+
+constexpr StringLiteral BindingMark = "\1";
+
+/// Gives each member of \p Alike its own copy of a problem with a binding.
+static std::vector<std::string> spellProblems(ArrayRef<std::string> Problems,
+                                              const Group &Alike) {
+  std::vector<std::string> Spelt;
+  for (StringRef Problem : Problems) {
+    size_t Index = 0;
+    if (!Problem.consume_front(BindingMark) ||
+        Problem.consumeInteger(10, Index))
+      Spelt.push_back(Problem.str());
+    else
+      for (const auto &Own : Alike.Bindings)
+        Spelt.push_back(Own[Index]->DeclaredAt + Problem.str());
+  }
+  return Spelt;
+}
+
+/// Adds \p Settings to the group that it links like, and returns that one's
+/// index.
+static size_t addToGroup(const Config &Settings,
+                         function_ref<void(Config &)> Adjust,
+                         StringMap<size_t> &Indexes,
+                         std::vector<Group> &Groups) {
+  Config Marked = Settings;
+  for (auto [Index, Model] : enumerate(Marked.Models))
+    Model.DeclaredAt = utostr(Index);
+  if (Adjust)
+    Adjust(Marked);
+  std::vector<const ModelBinding *> Own;
+  for (auto [Index, Model] : enumerate(Marked.Models)) {
+    Own.push_back(&Settings.Models[std::stoul(Model.DeclaredAt)]);
+    Model.DeclaredAt = (BindingMark + Twine(Index)).str();
+  }
+  auto [Entry, IsNew] = Indexes.try_emplace(linkedUnder(Marked), Groups.size());
+  if (IsNew)
+    Groups.push_back({std::move(Marked)});
+  Groups[Entry->second].Bindings.push_back(std::move(Own));
+  return Entry->second;
+}
+
+Decision decideEach(const Analysis &Run, const Configurations &Configs,
+                    function_ref<void(Config &)> Adjust) {
   SetVector<const Config *> InUse;
   for (const Unit &Parsed : Run.Units)
     InUse.insert(&Configs.of(Parsed.Contents.MainFile.text()));
-  auto Decide = [&](Config Settings) {
-    if (Adjust)
-      Adjust(Settings);
-    return decide(Run.summaries(), Settings, Run.Root, Run.Covered);
-  };
-  if (InUse.size() == 1)
-    return Decide(*InUse.front());
+  std::vector<Group> Groups;
+  StringMap<size_t> Indexes;
+  DenseMap<const Config *, size_t> GroupOf;
+  for (const Config *Settings : InUse)
+    GroupOf[Settings] = addToGroup(*Settings, Adjust, Indexes, Groups);
 
-  // Each configuration sees every summary, as calls cross their borders.
-  Owners Owner = findOwners(Run.summaries(), Configs);
-  Outcome All;
-  for (const Config *Settings : InUse) {
-    Outcome Part = Decide(*Settings);
-    keepFiles(Part, [&](Symbol File) {
-      const Config *Own = Owner.lookup(File);
-      return (Own ? Own : InUse.front()) == Settings;
+  std::vector<const Summary *> Summaries = Run.summaries();
+  Owners Owner = InUse.size() > 1 ? findOwners(Summaries, Configs) : Owners();
+  auto SettingsOf = [&](Symbol File) -> const Config & {
+    const Config *Own = Owner.lookup(File);
+    return *(Own ? Own : InUse.front());
+  };
+
+  if (Run.Allowed.IsVerbose && InUse.size() > 1)
+    errs() << text("torch-tidy: linking {0} in {1}\n",
+                   counted(InUse.size(), "configuration"),
+                   counted(Groups.size(), "pass"));
+  Decision Made;
+  std::vector<Outcome> Parts(Groups.size());
+  Workers Pool(Run.Allowed);
+  for (size_t Index = 0; Index < Groups.size(); ++Index) {
+    // Each group sees every summary, as calls cross their borders.
+    auto Work = [&, Index] {
+      Outcome Part = decide(Summaries, Groups[Index].Shared, Run.Root,
+                            Run.Covered, SettingsOf);
+      keepFiles(Part, [&](Symbol File) {
+        return GroupOf.at(&SettingsOf(File)) == Index;
+      });
+      return Part;
+    };
+    Pool.add(Work, [&, Index](Expected<Outcome> Done) {
+      Outcome &Part = Parts[Index];
+      if (Error Problem = std::move(Done).moveInto(Part)) {
+        Made.IsComplete = false;
+        Part.Problems = {
+            text("linking did not finish, so findings are missing: {0}",
+                 toString(std::move(Problem)))};
+      }
+      Part.Problems = spellProblems(Part.Problems, Groups[Index]);
+      for (unsigned Used : std::exchange(Part.UsedBindings, {}))
+        for (const auto &Own : Groups[Index].Bindings)
+          Made.Used.insert(Own[Used]);
     });
-    addOutcome(All, std::move(Part));
   }
-  return All;
+  Pool.run();
+  Made.Result = joinOutcomes(std::move(Parts));
+  return Made;
 }
 
 std::vector<const Summary *> Analysis::summaries() const {
@@ -149,9 +234,9 @@ std::vector<std::string> reportUnanalysed(ArrayRef<UnanalysedFile> Files) {
 }
 
 Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
-                            const Configurations &Configs,
-                            bool IsWholeDatabase) {
-  Analysis Run{Root};
+                            const Configurations &Configs, bool IsWholeDatabase,
+                            const Limits &Allowed) {
+  Analysis Run{Root, Allowed};
   Run.Unanalysed = findUnanalysed(Units, Configs);
   Run.Covered = IsWholeDatabase ? Coverage::WholeProject : Coverage::Partial;
   for (Unit &Next : Units) {
@@ -164,7 +249,17 @@ Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
     else
       Run.Covered = Coverage::Partial;
   }
-  Run.Result = decideEach(Run, Configs);
+  Decision Made = decideEach(Run, Configs);
+  Run.Result = std::move(Made.Result);
+  if (Made.IsComplete)
+    reportIdleSettings(Run, Configs, Made.Used);
+  for (std::vector<std::string> *Lines :
+       {&Run.Result.Problems, &Run.Result.Warnings}) {
+    sort(*Lines);
+    Lines->erase(llvm::unique(*Lines), Lines->end());
+  }
+  for (const std::string &Warning : Run.Result.Warnings)
+    warn(Warning);
   if (StringRef Revision = Configs.overrides().ChangedSince; !Revision.empty())
     if (Error Problem = keepChanged(Run, Configs, Revision))
       return Problem;

@@ -1,11 +1,49 @@
 #include "tool/driver/running/Configurations.h"
 #include "checks/Catalogue.h"
 #include "lib/support/Codec.h"
+#include "lib/support/Text.h"
+#include "tool/driver/Progress.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
+
+Expected<ModelOverride> ModelOverride::parse(StringRef Argument) {
+  size_t Split = Argument.find('=');
+  if (Split == StringRef::npos || sys::fs::exists(Argument))
+    return ModelOverride{"", Argument.str()};
+  for (size_t At = Split; At != StringRef::npos;
+       At = Argument.find('=', At + 1))
+    if (sys::fs::exists(Argument.substr(At + 1))) {
+      Split = At;
+      break;
+    }
+  StringRef Place = Argument.take_front(Split).trim();
+  StringRef File = Argument.substr(Split + 1);
+  Place.consume_front("::");
+  if (Place.empty() || File.empty())
+    return failure("--model takes FILE or PLACE=FILE; '{0}' has no {1}",
+                   Argument, Place.empty() ? "place" : "file");
+  if (isSourceGlob(Place))
+    if (Error Problem = validatePathGlob(Place))
+      return failure("--model: {0}", toString(std::move(Problem)));
+  return ModelOverride{Place.str(), File.str()};
+}
+
+std::string ModelOverride::spelling(const ProjectRoot &Root) const {
+  return text("--model {0}{1}{2}", Place, Place.empty() ? "" : "=",
+              Root.relative(File));
+}
+
+static void warnOfIgnoredTwin(StringRef Path) {
+  SmallString<256> Twin = sys::path::parent_path(Path);
+  sys::path::append(Twin, ConfigNames[1]);
+  if (sys::fs::exists(Twin) && !sys::fs::equivalent(Twin, Path))
+    warn(text("{0} is not read, since {1} is beside it; keep one of them", Twin,
+              ConfigNames[0]));
+}
 
 Expected<Config> Configurations::read(const std::string &Path) const {
   Config Result;
@@ -17,11 +55,19 @@ Expected<Config> Configurations::read(const std::string &Path) const {
     Result.Checks += "," + Overrides.Checks;
   else if (!Overrides.Checks.empty())
     Result.Checks = Overrides.Checks;
-  for (const std::string &Model : Overrides.Models) {
-    ModelBinding &Binding = Result.Models.emplace_back();
-    Binding.File = canonicalPath(Model);
-    Binding.BindsEverySource = true;
-    Binding.DeclaredAt = "--model";
+  for (auto [Index, Model] : enumerate(Overrides.Models)) {
+    ModelBinding Binding{canonicalPath(Model.File)};
+    Binding.Option = Index + 1;
+    if (Model.Place.empty()) {
+      Binding.BindsEverySource = true;
+      Binding.DeclaredAt = "--model";
+      Result.Models.push_back(std::move(Binding));
+      continue;
+    }
+    (isSourceGlob(Model.Place) ? Binding.Sources
+                               : Binding.Names) = {Model.Place};
+    Binding.DeclaredAt = Model.spelling(Root);
+    replaceBinding(Result, Binding);
   }
   return Result;
 }
@@ -40,6 +86,8 @@ Error Configurations::load(StringRef File) {
     Expected<Config> Settings = read(Path);
     if (!Settings)
       return Settings.takeError();
+    if (Overrides.File.empty() && !Path.empty())
+      warnOfIgnoredTwin(Path);
     ByPath.emplace(Path, std::move(*Settings));
   }
   ByFolder[Folder] = &ByPath.at(Path);
@@ -60,19 +108,41 @@ bool Configurations::excludes(StringRef File) const {
   return matchesPath(Settings.Exclude, Settings.Directory, Root.absolute(File));
 }
 
-std::string collectedUnder(Config Settings, const ProjectRoot &Root) {
-  Settings.Directory = Settings.Directory == Root.directory()
-                           ? ""
-                           : Root.relative(Settings.Directory);
+/// Any field that is not cleared counts, so a new one cannot be forgotten.
+static std::string encodeMeaning(Config Settings) {
   Settings.File.clear();
-  Settings.Checks.clear();
-  Settings.Models.clear();
-  // Any field that is not named here counts, so a new one cannot be forgotten.
+  Settings.Written.clear();
   codec::Writer Write;
   auto Visit = makeVisitor([](const decltype(Config::Severities) &) {},
                            [&](const auto &Field) { Write(Field); });
   codec::visitFields(std::as_const(Settings), Visit);
   return Write.take();
+}
+
+std::string collectedUnder(Config Settings, const ProjectRoot &Root) {
+  Settings.Directory = Settings.Directory == Root.directory()
+                           ? ""
+                           : Root.relative(Settings.Directory);
+  Settings.Checks.clear();
+  Settings.Models.clear();
+  return encodeMeaning(std::move(Settings));
+}
+
+std::string linkedUnder(Config Settings) {
+  std::string Selected;
+  for (StringRef Check : checkNames())
+    Selected += selectsCheck(Settings.Checks, Check) ? '1' : '0';
+  Settings.Checks = Selected;
+  Settings.Exclude.clear();
+  // Only a glob of sources depends on the folder.
+  if (all_of(Settings.Models,
+             [](const ModelBinding &Model) { return Model.Sources.empty(); }))
+    Settings.Directory.clear();
+  for (ModelBinding &Model : Settings.Models) {
+    Model.File = canonicalPath(Model.File);
+    Model.DeclaredAt.clear();
+  }
+  return encodeMeaning(std::move(Settings));
 }
 
 } // namespace torch_tidy

@@ -39,8 +39,8 @@ static void mapPaths(ConfigOverrides &Overrides,
                      function_ref<std::string(StringRef)> Map) {
   if (!Overrides.File.empty())
     Overrides.File = Map(Overrides.File);
-  for (std::string &Model : Overrides.Models)
-    Model = Map(Model);
+  for (ModelOverride &Model : Overrides.Models)
+    Model.File = Map(Model.File);
 }
 
 static std::string settingsOf(const Unit &Parsed, const Configurations &Configs,
@@ -172,7 +172,8 @@ static Error checkSources(ArrayRef<Unit> Units, const ProjectRoot &Root) {
 }
 
 Expected<Analysis> mergeShards(ArrayRef<std::string> Files,
-                               ConfigOverrides Overrides) {
+                               ConfigOverrides Overrides,
+                               const Limits &Allowed) {
   Expected<std::vector<Shard>> Shards = readShards(Files);
   if (!Shards)
     return Shards.takeError();
@@ -209,7 +210,8 @@ Expected<Analysis> mergeShards(ArrayRef<std::string> Files,
                      "has here",
                      Parsed.Contents.MainFile);
   }
-  return conclude(std::move(Units), Root, Configs, Plan.IsWholeDatabase);
+  return conclude(std::move(Units), Root, Configs, Plan.IsWholeDatabase,
+                  Allowed);
 }
 
 } // namespace torch_tidy

@@ -41,7 +41,8 @@ std::string encodeShard(const Shard &Part);
 /// Reads the shards in \p Files, and concludes as a single run would have in
 /// this checkout. \p Overrides take the place of those that the shards had.
 llvm::Expected<Analysis> mergeShards(llvm::ArrayRef<std::string> Files,
-                                     ConfigOverrides Overrides);
+                                     ConfigOverrides Overrides,
+                                     const Limits &Allowed);
 
 } // namespace torch_tidy
 

@@ -42,11 +42,7 @@ class Scheduler {
 public:
   Scheduler(const ProjectRoot &Root, const ParseOptions &Options, size_t Count)
       : Root(Root), Options(Options), Store(Options.Store), Checker(Store),
-        Bar(Count, Options.IsVerbose),
-        Pool(Options.Workers, std::chrono::seconds(Options.TimeoutSeconds)) {
-    if (Options.IsVerbose)
-      Pool.printBacktraces();
-  }
+        Bar(Count, Options.Allowed.IsVerbose), Pool(Options.Allowed) {}
 
   void run(MutableArrayRef<Task> Tasks) {
     std::vector<Task *> Stale;

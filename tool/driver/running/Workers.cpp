@@ -4,8 +4,10 @@
 #include "llvm/Support/Signals.h"
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,21 +21,42 @@ static void printBacktraceAndDie(int Signal) {
   raise(Signal);
 }
 
+constexpr int OutOfMemoryStatus = 77;
+
+/// Lets this process allocate \p Megabytes beyond what it was forked with.
+static void limitMemory(unsigned Megabytes) {
+  std::set_new_handler([] { _exit(OutOfMemoryStatus); });
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { _exit(OutOfMemoryStatus); });
+  rlimit Limit;
+  if (!Megabytes || getrlimit(RLIMIT_DATA, &Limit) != 0)
+    return;
+  // The sixth number is the pages of data.
+  rlim_t Pages = 0;
+  std::ifstream Usage("/proc/self/statm");
+  for (int Field = 0; Field < 6; ++Field)
+    Usage >> Pages;
+  Limit.rlim_cur = std::min(Limit.rlim_cur,
+                            Pages * getpagesize() + (rlim_t(Megabytes) << 20));
+  setrlimit(RLIMIT_DATA, &Limit);
+}
+
 [[noreturn]] static void runWorker(const std::function<std::string()> &Work,
                                    pid_t Parent, int Pipe,
-                                   bool PrintsBacktrace) {
+                                   const Limits &Allowed) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != Parent)
     _exit(EXIT_FAILURE);
   // LLVM's handlers would delete the parent's temporary files.
   sys::unregisterHandlers();
-  if (PrintsBacktrace)
+  if (Allowed.IsVerbose)
     for (int Signal : {SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGTRAP, SIGFPE})
       signal(Signal, printBacktraceAndDie);
   install_fatal_error_handler([](void *, const char *Reason, bool) {
     errs() << "torch-tidy: " << Reason << "\n";
     abort();
   });
+  limitMemory(Allowed.Megabytes);
   raw_fd_ostream Output(Pipe, /*shouldClose=*/false);
   Output << Work();
   Output.flush();
@@ -50,14 +73,15 @@ void Workers::start(Task Next) {
   pid_t Parent = getpid();
   pid_t Id = fork();
   if (Id == 0)
-    runWorker(Next.Work, Parent, Ends[1], PrintsBacktraces);
+    runWorker(Next.Work, Parent, Ends[1], Allowed);
   if (Id < 0) {
     Fail();
     close(Ends[0]);
   } else {
     Running.push_back(
         {std::move(Next), Id, Ends[0],
-         Timeout.count() ? Clock::now() + Timeout : Clock::time_point::max()});
+         Allowed.Seconds ? Clock::now() + std::chrono::seconds(Allowed.Seconds)
+                         : Clock::time_point::max()});
   }
   close(Ends[1]);
 }
@@ -71,12 +95,18 @@ void Workers::finish(Process &Worker, bool TimedOut) {
   const auto &Done = Worker.Assigned.Done;
   if (TimedOut)
     Done(failure("it took more than {0}; raise --timeout",
-                 counted(Timeout.count(), "second")));
+                 counted(Allowed.Seconds, "second")));
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
     Done(failure("its worker was killed; if memory ran out, lower -j"));
   else if (WIFSIGNALED(Status))
     Done(failure("its worker crashed ({0}); --verbose shows where",
                  strsignal(WTERMSIG(Status))));
+  else if (WEXITSTATUS(Status) == OutOfMemoryStatus && Allowed.Megabytes)
+    Done(failure(
+        "it ran out of memory, with a limit of {0} MB; raise --memory-limit",
+        Allowed.Megabytes));
+  else if (WEXITSTATUS(Status) == OutOfMemoryStatus)
+    Done(failure("it ran out of memory"));
   else if (WEXITSTATUS(Status) != EXIT_SUCCESS)
     Done(failure("its worker ended with status {0}", WEXITSTATUS(Status)));
   else
@@ -113,7 +143,7 @@ void Workers::waitForOutput() {
 
 void Workers::run() {
   while (!Waiting.empty() || !Running.empty()) {
-    if (Waiting.empty() || Running.size() >= Count) {
+    if (Waiting.empty() || Running.size() >= Allowed.Workers) {
       waitForOutput();
       continue;
     }

@@ -11,16 +11,19 @@
 
 namespace torch_tidy {
 
+/// What a run may spend. A time or a size of zero is no limit.
+struct Limits {
+  unsigned Workers = 1;
+  unsigned Seconds = 0;   ///< For each task.
+  unsigned Megabytes = 0; ///< What each task may allocate.
+  bool IsVerbose = false; ///< A worker that crashes then says where.
+};
+
 /// Runs each task in a process of its own, so that a crash or a hang costs only
 /// that task. No worker outlives this process, however it ends.
 class Workers {
 public:
-  /// A \p Timeout of zero is none.
-  Workers(unsigned Count, std::chrono::seconds Timeout)
-      : Count(Count), Timeout(Timeout) {}
-
-  /// Makes a worker that crashes print where.
-  void printBacktraces() { PrintsBacktraces = true; }
+  explicit Workers(Limits Allowed) : Allowed(Allowed) {}
 
   /// Queues \p Work, which returns plain data. \p Done gets that data, or why
   /// there is none, in this process; it may add more tasks. An urgent task goes
@@ -59,9 +62,7 @@ private:
   void waitForOutput();
   void finish(Process &Worker, bool TimedOut);
 
-  unsigned Count;
-  std::chrono::seconds Timeout;
-  bool PrintsBacktraces = false;
+  Limits Allowed;
   std::deque<Task> Waiting;
   std::list<Process> Running;
 };
