@@ -33,8 +33,8 @@ add_custom_command(OUTPUT ${torch_pch}
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
 target_precompile_headers(unit-tests PRIVATE <gtest/gtest.h> <llvm/Support/Error.h>)
-target_link_libraries(unit-tests PRIVATE tt-checks tt-codegen tt-formats tt-report
-                      GTest::gtest_main clang-cpp LLVM)
+target_link_libraries(unit-tests PRIVATE tt-audit tt-checks tt-codegen tt-formats
+                      tt-report GTest::gtest_main clang-cpp LLVM)
 
 add_custom_target(test-depends DEPENDS ${torch_pch} unit-tests)
 add_subdirectory(fuzz)

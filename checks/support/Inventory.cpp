@@ -23,6 +23,9 @@ static InventoryAccess describe(CheckContext &Context,
     Entry.Status = AccessStatus::Unverified;
   if (Entry.Status == AccessStatus::Unverified)
     Entry.Reason = Found.Doubt.str();
+  Entry.IsBound = Found.Is == NamedAccess::Script &&
+                  !Found.Doubt.starts_with("no model is bound");
+  Entry.Scope = Found.F.Header.Name;
 
   if (!Found.Name || !Found.HasTypedForm || !Found.Made.Boundary.empty() ||
       Found.Made.IsProbe || Entry.Name == "forward" ||

@@ -26,6 +26,8 @@ struct InventoryAccess {
   bool IsBound = false;
   /// Where its value was lost, if that is known. Reason says why.
   Location LostAt;
+  /// As Finding::Scope. A baseline tells accesses apart by it.
+  Symbol Scope;
 };
 
 /// A member of a bound model, and the places that reach it.

@@ -24,6 +24,22 @@ Identity entry(StringRef Code, StringRef Message, StringRef Scope = "f") {
   return {"a.cpp", "torch-x", Scope.str(), Code.str(), Message.str()};
 }
 
+/// The fault that \p Caller causes by handing the helper `f` the name \p Name.
+Identity blaming(StringRef Caller, StringRef Name,
+                 StringRef Wording = "has no") {
+  Identity Id =
+      entry("attr(k)", ("net.pt " + Wording + " '" + Name + "'").str());
+  Id.CallerFile = "b.cpp";
+  Id.Caller = Caller.str();
+  Id.Call = ("f(\"" + Name + "\")").str();
+  return Id;
+}
+
+/// As baselines without callers list a fault in that helper.
+Baseline withoutCallers() {
+  return {{entry("attr(k)", "net.pt has no 'rat'"), 1}};
+}
+
 } // namespace
 
 TEST_F(Baselines, CodeIgnoresLayoutAndComments) {
@@ -40,7 +56,9 @@ TEST_F(Baselines, CodeIgnoresLayoutAndComments) {
 
 TEST_F(Baselines, ReadsWhatItWrites) {
   Baseline Known{{entry("attr(\"a\\n\")", "it's: #1 {é}"), 2},
-                 {entry("", "null", ""), 1}};
+                 {entry("", "null", ""), 1},
+                 {blaming("g", "rat"), 1},
+                 {blaming("h", "rat"), 1}};
   Baseline Read = cantFail(load(toYaml(Known)));
   EXPECT_FALSE(Read < Known || Known < Read) << toYaml(Read);
   EXPECT_TRUE(cantFail(load(toYaml({}))).empty());
@@ -78,6 +96,75 @@ TEST(TakeKnown, PrefersAnExactMatch) {
   Baseline Known{{entry("a", "A"), 1}};
   EXPECT_EQ(takeKnown(Known, {entry("a", "other"), entry("a", "A")}),
             (std::vector{false, true}));
+}
+
+TEST_F(Baselines, IdentifiesTheBlamedCall) {
+  analysed("a.cpp", "m.attr(k);");
+  analysed("b.cpp", "return get(m, \"rat\") + 1;");
+  Finding Found{Symbol("torch-x"), Severity::Error, at("a.cpp", "attr")};
+  Found.Blamed = Caller{Symbol("app::g"), at("b.cpp", "get")};
+  Identity Id = identify(Found, Sources(&Unit, Root));
+  EXPECT_EQ(Id.File + " " + Id.Code, "a.cpp attr(k)");
+  EXPECT_EQ(Id.CallerFile + " " + Id.Caller + " " + Id.Call,
+            "b.cpp app::g get(m,\"rat\")");
+}
+
+TEST(TakeKnown, HoldsEachCallerApart) {
+  Baseline Known{{blaming("g", "rat"), 1}};
+  EXPECT_EQ(takeKnown(Known, {blaming("h", "rat"), blaming("g", "gian")}),
+            (std::vector{false, false}));
+  EXPECT_EQ(takeKnown(Known, {blaming("g", "rat", "lacks")}),
+            std::vector{true});
+}
+
+TEST(TakeKnown, SeesAnotherNameBehindTheSameCall) {
+  Baseline Known{{blaming("g", "rat"), 1}};
+  Identity Changed = blaming("g", "gian");
+  Changed.Call = Known.begin()->first.Call;
+  EXPECT_EQ(takeKnown(Known, {Changed}), std::vector{false});
+}
+
+TEST(TakeKnown, AnEntryWithoutACallerHoldsAllWithItsFault) {
+  for (StringRef Wording : {"has no", "doesn't have"}) {
+    Baseline Known = withoutCallers();
+    EXPECT_EQ(takeKnown(Known, {blaming("a", "gian", Wording),
+                                blaming("g", "rat", Wording),
+                                blaming("h", "rat", Wording),
+                                blaming("z", "rats", Wording)}),
+              (std::vector{false, true, true, false}));
+    EXPECT_TRUE(Known.empty());
+  }
+}
+
+TEST(TakeKnown, AnEntryWithoutACallerHoldsNoOtherName) {
+  Baseline Known = withoutCallers();
+  EXPECT_EQ(takeKnown(Known, {blaming("g", "gian")}), std::vector{false});
+}
+
+TEST(TakeKnown, AnEntryWithoutACallerHoldsOnePlace) {
+  Baseline Known = withoutCallers();
+  Identity Twin = blaming("g", "rat");
+  Twin.Offset = 40;
+  EXPECT_EQ(takeKnown(Known, {blaming("g", "rat"), Twin}),
+            (std::vector{true, false}));
+}
+
+TEST(Fingerprints, StayWithTheirCaller) {
+  EXPECT_EQ(fingerprints({blaming("g", "rat")})[0],
+            fingerprints({blaming("a", "rat"), blaming("g", "gian"),
+                          blaming("g", "rat")})[2]);
+}
+
+TEST(SortAndMerge, KeepsOneFindingForEachCaller) {
+  auto From = [](unsigned Offset) {
+    Finding Found{Symbol("torch-x"), Severity::Error, {Symbol("a.cpp")}};
+    Found.Blamed = Caller{Symbol("g"), {Symbol("b.cpp"), 1, 1, Offset}};
+    return Found;
+  };
+  std::vector<Finding> Findings{From(9), From(3), From(9)};
+  sortAndMerge(Findings);
+  ASSERT_EQ(Findings.size(), 2u);
+  EXPECT_EQ(Findings[0].Blamed.value_or(Caller()).Where.Offset, 3u);
 }
 
 TEST(Fingerprints, DifferBetweenCopies) {

@@ -73,15 +73,4 @@ StringRef formOf(const InventoryHook &Hook) {
   return Hook.HasTypedForm ? "untyped" : "no typed form";
 }
 
-std::string whyUnproved(const InventoryAccess &Access) {
-  if (Access.Status == AccessStatus::Typed ||
-      Access.Status == AccessStatus::Verified)
-    return "";
-  if (!Access.Reason.empty())
-    return Access.Reason;
-  return Access.Status == AccessStatus::Computed
-             ? "the name is known only at run time"
-             : "nothing shows that the name is right";
-}
-
 } // namespace torch_tidy

@@ -6,6 +6,7 @@
 
 #include "checks/Engine.h"
 #include "tool/report/Formats.h"
+#include "tool/report/Unverified.h"
 
 namespace torch_tidy {
 
@@ -42,8 +43,6 @@ GpuVerdict verdictOn(const InventoryGpuPath &Path);
 llvm::StringRef toString(AccessStatus Status);
 /// "typed", "untyped" or "no typed form".
 llvm::StringRef formOf(const InventoryHook &Hook);
-/// Why an access is neither typed nor verified; empty if it is.
-std::string whyUnproved(const InventoryAccess &Access);
 
 std::string toJson(const Audit &Report);
 std::string toHtml(const Audit &Report);

@@ -65,6 +65,7 @@ static Expected<ExitStatus> runAudit() {
     if (!Item.FailsRun)
       Skipped.push_back(
           text("{0} was not analysed: {1}", Item.File, Item.Reason));
+  append_range(Skipped, Run->Result.Warnings);
 
   Audit Report(Run->Result, Run->summaries(), Run->Root, std::move(Skipped));
   printProblems(Run->Result.Problems);

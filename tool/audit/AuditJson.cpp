@@ -106,6 +106,9 @@ private:
     JSON.attribute("name", utf8(Access.Name));
     if (std::string Reason = whyUnproved(Access); !Reason.empty())
       JSON.attribute("reason", utf8(Reason));
+    JSON.attribute("bound", Access.IsBound);
+    if (Access.LostAt.isValid())
+      JSON.attributeObject("lostAt", [&] { write(Access.LostAt); });
   }
 
   json::OStream JSON;

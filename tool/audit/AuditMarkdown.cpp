@@ -183,7 +183,10 @@ private:
     header({"Access", "Name", "Why it is not proved"});
     for (const InventoryAccess &Access : Result.Seen.Accesses)
       if (std::string Reason = whyUnproved(Access); !Reason.empty())
-        row({place(Access.Where), prose(Access.Name), prose(Reason)});
+        row({place(Access.Where), prose(Access.Name),
+             prose(Reason) + (Access.LostAt.isValid()
+                                  ? " (lost at " + place(Access.LostAt) + ")"
+                                  : "")});
   }
 
   raw_ostream &OS;

@@ -230,7 +230,8 @@ function drawGpuPath(path) {
 function drawGaps() {
   const unproved = groupBy(audit.inventory.filter((access) => access.reason), (access) => access.reason);
   const drawAccess = (access) => make(".table-row", make("code", access.name || "(computed)"),
-    make("span", access.class), place(access));
+    make("span", access.class),
+    make("span", place(access), ...(access.lostAt ? [", lost at ", place(access.lostAt)] : [])));
   const drawReason = ([reason, accesses]) => make("article.card",
     make("header", make("h3", reason), make("span.muted", counted(accesses.length, "access"))),
     paged(accesses, 5, drawAccess));

@@ -17,6 +17,9 @@ std::string toYaml(const Baseline &Known);
 /// Takes from \p Known one copy for each of \p Findings that it holds, and says
 /// which those were. Either the code or the message may have changed, as an
 /// edited argument or a new release would change it, but not both.
+///
+/// An entry with a caller holds for that caller alone. One without holds for
+/// all the callers that bring the fault it describes to one place in a helper.
 std::vector<bool> takeKnown(Baseline &Known, llvm::ArrayRef<Identity> Findings);
 
 } // namespace torch_tidy

@@ -37,6 +37,7 @@ struct RunReport {
   bool HasBaseline = false;
   size_t KnownFindings = 0; ///< Those that the baseline kept out of Findings.
   Baseline NoLongerFound;
+  std::vector<std::string> Warnings;
 };
 
 void printText(llvm::raw_ostream &OS, const RunReport &Run);

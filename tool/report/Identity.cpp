@@ -47,11 +47,20 @@ static std::string codeAt(const Location &Where, StringRef Text) {
 }
 
 Identity identify(const Finding &Found, const Sources &Files) {
-  const SourceText *Text = Files.find(Found.Where);
-  return {printable(Found.Where.File.text()), Found.Check.str(),
-          printable(Found.Scope.text()),
-          Text ? printable(codeAt(Found.Where, Text->bytes())) : "",
-          printable(Found.Message)};
+  auto CodeOf = [&](const Location &Where) {
+    const SourceText *Text = Files.find(Where);
+    return Text ? printable(codeAt(Where, Text->bytes())) : "";
+  };
+  Identity Id{printable(Found.Where.File.text()), Found.Check.str(),
+              printable(Found.Scope.text()), CodeOf(Found.Where),
+              printable(Found.Message)};
+  Id.Offset = Found.Where.Offset;
+  if (Found.Blamed) {
+    Id.CallerFile = printable(Found.Blamed->Where.File.text());
+    Id.Caller = printable(Found.Blamed->Function.text());
+    Id.Call = CodeOf(Found.Blamed->Where);
+  }
+  return Id;
 }
 
 std::vector<std::string> fingerprints(ArrayRef<Identity> Findings) {
@@ -60,6 +69,8 @@ std::vector<std::string> fingerprints(ArrayRef<Identity> Findings) {
   for (const Identity &Id : Findings) {
     std::string Key = text("{0}\n{1}\n{2}\n{3}", Id.File, Id.Check, Id.Scope,
                            Id.Code.empty() ? Id.Message : Id.Code);
+    if (Id.blamesCaller())
+      Key += text("\n{0}\n{1}\n{2}", Id.CallerFile, Id.Caller, Id.Call);
     Keys.push_back(
         text("{0:x-16}", xxh3_64bits(text("{0}\n{1}", Key, Copies[Key]++))));
   }

@@ -15,10 +15,20 @@ struct Identity {
   /// without comments or needless spaces. Empty if the text is not to be had.
   std::string Code;
   std::string Message;
+  /// For the fault of one caller of a helper: that caller's file, its function,
+  /// and its call, spelt as Code is.
+  std::string CallerFile, Caller, Call;
+  /// No part of the identity, and not stored. Within one run, it tells the
+  /// callers of one place from those of its twin.
+  unsigned Offset = 0;
+
+  bool blamesCaller() const { return !CallerFile.empty(); }
 
   friend bool operator<(const Identity &A, const Identity &B) {
-    return std::tie(A.File, A.Scope, A.Check, A.Code, A.Message) <
-           std::tie(B.File, B.Scope, B.Check, B.Code, B.Message);
+    return std::tie(A.File, A.Scope, A.Check, A.Code, A.Message, A.CallerFile,
+                    A.Caller, A.Call) <
+           std::tie(B.File, B.Scope, B.Check, B.Code, B.Message, B.CallerFile,
+                    B.Caller, B.Call);
   }
 };
 

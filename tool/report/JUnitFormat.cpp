@@ -34,10 +34,11 @@ void printJUnit(raw_ostream &OS, const RunReport &Run) {
   OS << R"(<?xml version="1.0" encoding="UTF-8"?>)" << '\n'
      << "<testsuites " << Totals << ">\n  <testsuite " << Totals << ">\n";
   for (const Finding &Found : Run.Findings)
-    OS << text(R"(    <testcase classname="{0}" name="{1} at {2}:{3}" )"
+    OS << text(R"(    <testcase classname="{0}" name="{1} at {2}:{3}{4}" )"
                R"(file="{0}" line="{2}">)",
                xml(Path(Found.Where.File)), Found.Check, Found.Where.Line,
-               Found.Where.Column)
+               Found.Where.Column,
+               Found.Blamed ? xml(" from " + Path(Found.Blamed->Where)) : "")
        << text("\n      <failure type=\"{0}\" message=\"{1}\">{2}</failure>\n",
                toString(Found.Level), xml(Found.Message),
                xml(Path(Found.Where) + ": " + messageWithNotes(Found, Path)))

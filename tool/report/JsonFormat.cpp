@@ -30,6 +30,11 @@ void writeAttributes(json::OStream &JSON, const Finding &Found,
   writeAttributes(JSON, Found.Where, Path);
   JSON.attribute("message", utf8(Found.Message));
   JSON.attribute("scope", utf8(Found.Scope.text()));
+  if (Found.Blamed)
+    JSON.attributeObject("caller", [&] {
+      JSON.attribute("function", utf8(Found.Blamed->Function.text()));
+      writeAttributes(JSON, Found.Blamed->Where, Path);
+    });
   writeObjects(JSON, "notes", Found.Notes, [&](const Note &Next) {
     writeAttributes(JSON, Next.Where.isValid() ? Next.Where : Found.Where,
                     Path);
@@ -55,6 +60,8 @@ static void writeBaseline(json::OStream &JSON, const RunReport &Run,
     JSON.attribute("file", utf8(Path(Symbol(Entry.first.File))));
     JSON.attribute("scope", Entry.first.Scope);
     JSON.attribute("message", Entry.first.Message);
+    if (Entry.first.blamesCaller())
+      JSON.attribute("caller", Entry.first.Caller);
     JSON.attribute("count", Entry.second);
   });
 }
@@ -71,6 +78,7 @@ void printJson(raw_ostream &OS, const RunReport &Run) {
                    JSON.attribute("fixed", Found.State == FixState::Applied);
                  });
     JSON.attribute("problems", json::Array(map_range(Run.Problems, utf8)));
+    JSON.attribute("warnings", json::Array(map_range(Run.Warnings, utf8)));
     JSON.attribute("files", Run.MainFiles.size());
     JSON.attributeObject("accesses",
                          [&] { writeAttributes(JSON, Run.Accesses); });

@@ -30,9 +30,12 @@ ReportOptions::ReportOptions(cl::SubCommand &Owner)
              cl::value_desc("file"), cl::sub(Owner), cl::cat(category())),
       Threshold(
           "fail-on", cl::desc("The findings that give exit status 1"),
-          cl::values(clEnumValN(FailOn::Warning, "warning", "Any (default)"),
-                     clEnumValN(FailOn::Error, "error", "Errors"),
-                     clEnumValN(FailOn::Never, "never", "None")),
+          cl::values(
+              clEnumValN(FailOn::Unverified, "unverified",
+                         "Any, and each unproved access to a bound model"),
+              clEnumValN(FailOn::Warning, "warning", "Any (default)"),
+              clEnumValN(FailOn::Error, "error", "Errors"),
+              clEnumValN(FailOn::Never, "never", "None")),
           cl::init(FailOn::Warning), cl::sub(Owner), cl::cat(category())),
       Baseline("baseline", cl::desc("Report only findings that this lacks"),
                cl::value_desc("file"), cl::sub(Owner), cl::cat(category())),

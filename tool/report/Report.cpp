@@ -4,6 +4,7 @@
 #include "tool/fix/Diff.h"
 #include "tool/fix/Files.h"
 #include "tool/report/Formats.h"
+#include "tool/report/Unverified.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
@@ -27,6 +28,24 @@ std::string toString(const AccessCounts &Counts) {
 }
 
 static raw_ostream &note() { return WithColor::note(errs(), "torch-tidy"); }
+
+/// A baseline always records them, so that it serves with the option too.
+static bool wantsUnverified(const ReportOptions &Options) {
+  return Options.Threshold == FailOn::Unverified ||
+         !Options.WriteBaseline.empty();
+}
+
+/// The findings of two callers share a place, and may share a message.
+static void noteBlamedCall(Finding &Found) {
+  if (!Found.Blamed)
+    return;
+  const Caller &Blamed = *Found.Blamed;
+  if (none_of(Found.Notes, [&](const Note &Next) {
+        return Next.Where.File == Blamed.Where.File &&
+               Next.Where.Line == Blamed.Where.Line;
+      }))
+    Found.note(Blamed.Where, text("with this call, in '{0}'", Blamed.Function));
+}
 
 namespace {
 
@@ -55,13 +74,18 @@ public:
 private:
   /// Whether this run would have met \p Entry, were it still there.
   bool couldFind(const Identity &Entry) const {
-    bool WasEnabled = findCheck(Entry.Check)
-                          ? selectsCheck(Settings.Checks, Entry.Check)
-                          : Options.ReportUnusedSuppressions;
+    bool WasEnabled = Options.ReportUnusedSuppressions;
+    if (findCheck(Entry.Check))
+      WasEnabled = selectsCheck(Settings.Checks, Entry.Check);
+    else if (Entry.Check == UnverifiedCheck)
+      WasEnabled = wantsUnverified(Options);
+    auto WasSeen = [&](StringRef File) {
+      return Covered == Coverage::WholeProject ||
+             Run.Files.wasAnalysed(Symbol(File));
+    };
     // A problem, such as an unreadable model, can hide a finding in any file.
-    return WasEnabled && Run.Problems.empty() &&
-           (Covered == Coverage::WholeProject ||
-            Run.Files.wasAnalysed(Symbol(Entry.File)));
+    return WasEnabled && Run.Problems.empty() && WasSeen(Entry.File) &&
+           (!Entry.blamesCaller() || WasSeen(Entry.CallerFile));
   }
 
   /// Keeps the old entries that this run knows nothing about.
@@ -87,7 +111,9 @@ private:
       Ids.push_back(identify(Found, Run.Files));
     if (!Options.WriteBaseline.empty()) {
       Run.HasBaseline = true;
-      Run.KnownFindings = Findings.size();
+      RecordedAccesses = count_if(
+          Ids, [](const Identity &Id) { return Id.Check == UnverifiedCheck; });
+      Run.KnownFindings = Findings.size() - RecordedAccesses;
       return writeBaseline(Ids);
     }
 
@@ -102,6 +128,7 @@ private:
       Run.KnownFindings += IsKnown;
       if (IsKnown)
         continue;
+      noteBlamedCall(Found);
       if (auto Twin = Known.find(Id); Twin != Known.end())
         Found.note(text("the baseline allows {0} like this here, and the new "
                         "one may be an earlier copy",
@@ -178,8 +205,11 @@ private:
 
   void printBaselineNotes() const {
     if (!Options.WriteBaseline.empty())
-      note() << "recorded " << counted(Run.KnownFindings, "finding") << " in "
-             << Options.WriteBaseline << '\n';
+      note() << "recorded " << counted(Run.KnownFindings, "finding")
+             << (RecordedAccesses
+                     ? " and " + counted(RecordedAccesses, "unverified access")
+                     : "")
+             << " in " << Options.WriteBaseline << '\n';
     size_t Gone = 0;
     for (const auto &[Entry, Copies] : Run.NoLongerFound) {
       Gone += Copies;
@@ -236,7 +266,8 @@ private:
     if (!Run.Problems.empty())
       return ExitStatus::Incomplete;
     bool Fails = any_of(Run.Findings, [&](const ReportedFinding &Found) {
-      return !isFixed(Found) && (Options.Threshold == FailOn::Warning ||
+      return !isFixed(Found) && (Options.Threshold == FailOn::Unverified ||
+                                 Options.Threshold == FailOn::Warning ||
                                  (Options.Threshold == FailOn::Error &&
                                   Found.Level == Severity::Error));
     });
@@ -249,6 +280,7 @@ private:
   RunReport Run;
   PathStyle Path;
   FixPlan Plan;
+  size_t RecordedAccesses = 0;
 };
 
 } // namespace
@@ -272,15 +304,23 @@ Expected<ExitStatus> report(const ReportOptions &Options, Outcome Result,
                             ArrayRef<const Summary *> Summaries,
                             const Config &Settings, const ProjectRoot &Root,
                             Coverage Covered) {
-  if (Options.ReportUnusedSuppressions) {
+  if (Options.ReportUnusedSuppressions)
     append_range(Result.Findings, Result.UnusedSuppressions);
-    stable_sort(Result.Findings, [](const Finding &A, const Finding &B) {
-      return A.Where < B.Where;
-    });
-  }
+  if (wantsUnverified(Options))
+    append_range(Result.Findings, unverifiedAccesses(Result.Seen));
+  stable_sort(Result.Findings, [](const Finding &A, const Finding &B) {
+    return A.Where < B.Where;
+  });
+  if (Options.Threshold == FailOn::Unverified && Result.Seen.Models.empty() &&
+      Result.Problems.empty())
+    WithColor::warning(errs(), "torch-tidy")
+        << Result.Warnings.emplace_back(
+               "--fail-on unverified has no effect, as no model is bound")
+        << '\n';
   Sources Files(Summaries, Root);
   RunReport Run{Root, Files, mainFiles(Summaries)};
   Run.Problems = std::move(Result.Problems);
+  Run.Warnings = std::move(Result.Warnings);
   for (const InventoryAccess &Access : Result.Seen.Accesses)
     Run.Accesses.add(Access.Status);
   return Reporter(Options, Settings, Covered, std::move(Run))

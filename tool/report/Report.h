@@ -11,7 +11,7 @@
 namespace torch_tidy {
 
 enum class ReportFormat { Text, Json, Sarif, GitHub, GitLab, JUnit };
-enum class FailOn { Warning, Error, Never };
+enum class FailOn { Unverified, Warning, Error, Never };
 
 /// The report, baseline and fix options of one subcommand. Constructing this
 /// registers them.

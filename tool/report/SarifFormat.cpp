@@ -1,6 +1,7 @@
 #include "checks/Catalogue.h"
 #include "lib/support/Text.h"
 #include "tool/report/Formats.h"
+#include "tool/report/Unverified.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -154,8 +155,11 @@ private:
   }
 
   Object result(const ReportedFinding &Found) {
-    // Only an unused suppression is reported under a name that is no check's.
-    StringRef Unlisted = "A NOLINT comment that suppresses nothing";
+    // These two are reported under names that are no check's.
+    StringRef Unlisted =
+        Found.Check.text() == UnverifiedCheck
+            ? "An access to a bound model that is not proved right"
+            : "A NOLINT comment that suppresses nothing";
     Object Result{
         {"ruleId", Found.Check.text()},
         {"ruleIndex",
