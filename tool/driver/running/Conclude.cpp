@@ -174,6 +174,10 @@ Decision decideEach(const Analysis &Run, const Configurations &Configs,
       keepFiles(Part, [&](Symbol File) {
         return GroupOf.at(&SettingsOf(File)) == Index;
       });
+      // Its bindings may have been used only in the files of other groups.
+      if (Groups.size() > 1 &&
+          none_of(Part.Seen.Accesses, std::mem_fn(&InventoryAccess::IsBound)))
+        Part.UsedBindings.clear();
       return Part;
     };
     Pool.add(Work, [&, Index](Expected<Outcome> Done) {

@@ -147,6 +147,8 @@ public:
     return HasAll;
   }
 
+  ArrayRef<std::string> files() const { return Files; }
+
   NameIndex Modules, Functions, Classes;
 
 private:
@@ -179,6 +181,31 @@ public:
     for (const WrittenSetting &Setting : Settings.Written)
       if (std::string Why = whyIdle(Setting, Settings); !Why.empty())
         Run.Result.Warnings.push_back(Setting.DeclaredAt + ": " + Why);
+  }
+
+  /// A header obeys the configuration of a source, so one that lies among
+  /// headers alone is never read.
+  void checkUnread() {
+    if (!Configs.overrides().File.empty())
+      return;
+    StringSet<> Folders, Read;
+    for (const Config &Settings : Configs.all())
+      Read.insert(Settings.File);
+    for (const std::string &File : Code.files()) {
+      StringRef Folder = sys::path::parent_path(File);
+      if (!Folders.insert(Folder).second ||
+          sys::path::is_absolute(Run.Root.relative(File)))
+        continue;
+      std::optional<std::string> Nearest = findConfig(Folder);
+      if (Nearest && Read.insert(*Nearest).second &&
+          none_of(Configs.all(), [&](const Config &Settings) {
+            return matchesPath(Settings.Exclude, Settings.Directory, File);
+          }))
+        Run.Result.Warnings.push_back(text(
+            "{0} has no effect: it is the nearest configuration of no source, "
+            "and a header obeys that of a source which includes it",
+            *Nearest));
+    }
   }
 
   std::vector<std::string> Problems;
@@ -323,9 +350,11 @@ void reportIdleSettings(Analysis &Run, const Configurations &Configs,
     return;
   IdleFinder Finder(Run, Configs, Used);
   Finder.checkOptions();
-  if (Run.Covered == Coverage::WholeProject)
+  if (Run.Covered == Coverage::WholeProject) {
     for (const Config &Settings : Configs.all())
       Finder.check(Settings);
+    Finder.checkUnread();
+  }
   append_range(Run.Result.Problems, Finder.Problems);
 }
 
