@@ -1,5 +1,6 @@
 #include "tool/driver/running/Changes.h"
 #include "lib/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"

@@ -4,6 +4,7 @@
 #include "tool/driver/running/Changes.h"
 #include "tool/driver/running/IdleSettings.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 

@@ -126,9 +126,10 @@ public:
           Paths.insert(File.str());
     std::optional<std::string> Nearest =
         nearestName(Start, std::vector(Paths.begin(), Paths.end()));
-    if (!Nearest || !hasFile(*Nearest += Glob.substr(Start.size()), Folder))
+    if (!Nearest)
       return std::nullopt;
-    return Nearest;
+    *Nearest += Glob.substr(Start.size());
+    return hasFile(*Nearest, Folder) ? Nearest : std::nullopt;
   }
 
   /// Whether the project's text has each word of \p Name. Summaries leave out
