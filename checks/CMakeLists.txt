@@ -8,15 +8,8 @@ foreach(page IN LISTS pages)
 endforeach()
 file(CONFIGURE OUTPUT Pages.inc CONTENT "@page_cases@" @ONLY)
 
-torch_tidy_library(tt-checks USES_CLANG
-  SOURCES Catalogue.cpp Engine.cpp
-          CastBlindPattern.cpp CatchAllAccessor.cpp CommHookContract.cpp
-          DynamicAttribute.cpp InvalidRegistration.cpp ProvedFaults.cpp
-          StandInEscape.cpp UnguardedTensorSubclass.cpp UnregisteredMember.cpp
-          UntypedHook.cpp WrappedTypeTest.cpp
-          support/CheckContext.cpp support/Declarations.cpp
-          support/HolderTests.cpp support/HookResults.cpp support/Hooks.cpp
-          support/Inventory.cpp support/MemberRoute.cpp support/NamedAccess.cpp
-          support/Provenance.cpp support/Suppressions.cpp
-  DEPENDS tt-analysis tt-codegen tt-link)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+torch_tidy_library(tt-checks
+  SOURCES ${sources}
+  DEPENDS tt-collect tt-libraries tt-rewrite)
 target_include_directories(tt-checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

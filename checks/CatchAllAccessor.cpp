@@ -1,4 +1,5 @@
 #include "checks/support/CheckContext.h"
+#include "lib/domains/python/OpenClasses.h"
 
 using namespace llvm;
 
@@ -10,12 +11,13 @@ static bool suggestMembers(ArrayRef<const NamedAccess *> Uses,
   std::map<Symbol, const NamedAccess *> ByName;
   for (const NamedAccess *Use : Uses) {
     const NamedAccess *&Best = ByName[*Use->Name];
-    if (!Best || (Best->Declaration.empty() && !Use->Declaration.empty()))
+    if (!Best || std::pair(Use->Declaration.empty(), Use->At.where()) <
+                     std::pair(Best->Declaration.empty(), Best->At.where()))
       Best = Use;
   }
   for (auto [Name, Use] : ByName)
     Report.note(
-        Use->Made.At.Where,
+        Use->At.where(),
         Use->Declaration.empty()
             ? text("declare a member for '{0}', which is used here", Name)
             : text("declare '{0}', which is used here", Use->Declaration));
@@ -23,36 +25,38 @@ static bool suggestMembers(ArrayRef<const NamedAccess *> Uses,
 }
 
 void checks::catchAllAccessor(CheckContext &Context) {
-  // By accessor, and for Python by class.
-  DenseMap<Symbol, std::vector<const NamedAccess *>> Uses;
-  for (const NamedAccess &Found : Context.NamedAccesses) {
-    if (Found.Name && Found.Is == NamedAccess::Accessor)
-      Uses[Found.F[Found.Made.Result].Text].push_back(&Found);
-    if (Found.Name && Found.Is == NamedAccess::Python)
-      Uses[Found.Class].push_back(&Found);
+  const PythonDomain &Python = Context.Known.Python;
+  DenseMap<const WrittenMethod *, std::vector<const NamedAccess *>> ByAccessor;
+  DenseMap<Symbol, std::vector<const NamedAccess *>> ByClass;
+  for (const NamedAccess &Use : Context.NamedAccesses) {
+    if (Use.Name && Use.Is == NamedAccess::Accessor)
+      ByAccessor[Python.CatchAlls.calledBy(*Use.At.At->as<node::Call>())]
+          .push_back(&Use);
+    if (Use.Name && Use.Is == NamedAccess::Python)
+      ByClass[Use.Class].push_back(&Use);
   }
 
-  for (const Class *Module : Context.Code.classes())
-    for (const CatchAll &Accessor : Module->Accessors) {
-      Finding &Report = Context.report(
-          Accessor.Where, Module->Name,
-          text("'{0}' hands out any member of {1} by name, as {2}, so the "
-               "compiler checks neither the name nor the type",
-               Accessor.Name, Module->Name, Accessor.Returns));
-      if (!suggestMembers(Uses.lookup(Accessor.Id), Report))
-        Report.note("declare a typed member or method for each name");
-    }
-
-  for (In<Event> Bound : Context.Code.events(Event::PythonGetattr)) {
+  for (const WrittenMethod *Accessor : Python.CatchAlls.all()) {
+    Symbol Module = Accessor->Classes.front();
     Finding &Report = Context.report(
-        *Bound.F, Bound->At,
+        Accessor->Where, Module,
+        text("'{0}' hands out any member of {1} by name, as {2}, so the "
+             "compiler checks neither the name nor the type",
+             Accessor->Name, Module, Accessor->ReturnsSpelling));
+    if (!suggestMembers(ByAccessor.lookup(Accessor), Report))
+      Report.note("declare a typed member or method for each name");
+  }
+
+  for (const OpenClass &Open : findOpenClasses(Python, Context.Seen)) {
+    Finding &Report = Context.report(
+        Open.Where, Open.In->Header.Name,
         text("{0} lets Python use any name on {1}, so a misspelt attribute is "
              "noticed late, or never",
-             Bound->Text, Context.Code.className(Bound->Detail)));
-    Report.note(Bound->Text.text() == "tp_getattro"
+             Open.Means, Context.Code.type(Open.Class).Name));
+    Report.note(Open.IsTypeSlot
                     ? "list each member in tp_getset or tp_members"
                     : "bind each member, with def_property or def_readwrite");
-    suggestMembers(Uses.lookup(Bound->Detail), Report);
+    suggestMembers(ByClass.lookup(Open.Class), Report);
   }
 }
 

@@ -1,165 +1,71 @@
-#include "checks/support/Hooks.h"
+#include "checks/support/CheckContext.h"
+#include "lib/domains/gpu/Averaging.h"
+#include "lib/domains/gpu/Futures.h"
+#include "lib/domains/gpu/Reducers.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
-namespace {
 
-/// Something that a function does to a Reducer, itself or through a helper.
-struct ReducerUse {
-  Event::Kind Is;
-  std::optional<Value> Reducer; ///< Absent for a loss's backward().
-  ValueId Id;                   ///< Of Reducer, if the function has it.
-  const Site *At;
-};
-
-} // namespace
-
-/// Whether equal terms of this kind are sure to be one object.
-static bool isOneObject(const Value &Term) {
-  return Term.Is == Op::Parameter || Term.Is == Op::Object ||
-         Term.Is == Op::Returned ||
-         (Term.Is == Op::Stored && !(Term.Number & OfOtherObject));
-}
-
-static std::vector<ReducerUse> usesIn(const Project &Code, const Function &F,
-                                      unsigned Depth) {
-  std::vector<ReducerUse> Uses;
-  for (const Event &Moment : F.Events) {
-    if ((Moment.Is != Event::CommHook && Moment.Is != Event::Backward) ||
-        (Moment.At.Caught & TorchError))
-      continue;
-    if (Moment.Text.text() == "backward")
-      Uses.push_back({Moment.Is, std::nullopt, UnknownValue, &Moment.At});
-    else if (isOneObject(F[Moment.Subject]))
-      Uses.push_back(
-          {Moment.Is, F[Moment.Subject], Moment.Subject, &Moment.At});
+static void report(CheckContext &Context, const BrokenContract &Broken) {
+  const Fault &Why = *Broken.Proof->Why;
+  Finding &Report = Context.report(
+      Broken.At, Broken.IsRepeatedByLoop
+                     ? "a Reducer takes a comm hook only once, so the second "
+                       "turn of this loop throws"
+                     : Why.Before + Why.After);
+  Report.Level = Broken.Proof->Level;
+  noteCallers(Report, Broken.Calls);
+  if (Broken.IsRepeatedByLoop) {
+    Report.note("register it before the loop");
+    return;
   }
-  for (const Call &Made : F.Calls) {
-    auto Callees = Code.callees(Made);
-    if (Depth == 0 || Made.Is == Call::Mention || Callees.size() != 1 ||
-        (Made.At.Caught & TorchError))
-      continue;
-    for (ReducerUse Inner : usesIn(Code, *Callees[0], Depth - 1)) {
-      if (!implies(Callees[0]->Values, TrueValue, Inner.At->Guard))
-        continue;
-      Inner.At = &Made.At;
-      Op Is = Inner.Reducer ? Inner.Reducer->Is : Op::Unknown;
-      if (Is == Op::Parameter &&
-          size_t(Inner.Reducer->Number) < Made.Arguments.size()) {
-        Inner.Id = Made.Arguments[Inner.Reducer->Number];
-        Inner.Reducer = F[Inner.Id];
-      } else if (Is != Op::Unknown &&
-                 (Is != Op::Stored || F[Made.Object].Is != Op::Self)) {
-        continue;
-      }
-      if (!Inner.Reducer || isOneObject(*Inner.Reducer))
-        Uses.push_back(Inner);
-    }
-  }
-  return Uses;
-}
-
-/// Whether the Reducer of \p Second already exists at \p First, and is the
-/// same.
-static bool isSameSince(const Project &Code, const Function &F,
-                        const ReducerUse &First, const ReducerUse &Second) {
-  const Value &Reducer = *Second.Reducer;
-  if (Reducer.Is == Op::Stored) {
-    // It may be rebuilt on the way: here, in a helper, or out of sight.
-    if (any_of(F.Calls, [&](const Call &Made) {
-          return F[Made.Object].Is == Op::Self && Code.callees(Made).empty() &&
-                 F.precedes(*First.At, Made.At) &&
-                 F.precedes(Made.At, *Second.At);
-        }))
-      return false;
-    for (const Function *Helper : Code.withHelpers(F))
-      for (In<Store> Write : Code.stores(Reducer.Text))
-        if (Write.F == Helper)
-          return false;
-    return !First.Reducer || First.Reducer->Text == Reducer.Text;
-  }
-  if (First.Reducer &&
-      (First.Reducer->Is == Op::Stored || First.Id != Second.Id))
-    return false;
-  if (Reducer.Is == Op::Returned)
-    return F.precedes(F.Calls[Reducer.Number].At, *First.At) &&
-           !F.Calls[Reducer.Number].At.InLoop;
-  return Reducer.Is == Op::Parameter ||
-         any_of(F.events(Event::ReducerBuilt), [&](const Event &Built) {
-           return Built.Subject == Second.Id &&
-                  F.precedes(Built.At, *First.At) &&
-                  (!Built.At.InLoop || &First != &Second);
-         });
-}
-
-/// Whether two branches that are not nested may both be taken.
-static bool mayBothRun(const Function &F, const Site &First,
-                       const Site &Second) {
-  ValueId Last = splitGuard(F.Values, Second.Guard).second;
-  while (F[Last].Is == Op::Not)
-    Last = F[Last].A;
-  // A variable that a branch set may record the first registration.
-  return F[Last].Is != Op::Either && F[Last].Is != Op::Stored &&
-         !testOneThing(F.Values, First.Guard, Second.Guard);
-}
-
-static void checkRegistrations(CheckContext &Context, const Function &F) {
-  std::vector<ReducerUse> Uses = usesIn(Context.Code, F, /*Depth=*/2);
-  auto Warn = [&](const Site &At, std::string Message) -> Finding & {
-    Finding &Report = Context.report(F, At, std::move(Message));
-    Report.Level = Severity::Warning;
-    return Report;
-  };
-  constexpr StringLiteral OneHook =
-      "register one hook, which does all of the work";
-  for (const ReducerUse &Hook : Uses) {
-    if (Hook.Is != Event::CommHook)
-      continue;
-    const Site &At = *Hook.At;
-    if (F.runsEveryTurn(At) && isSameSince(Context.Code, F, Hook, Hook))
-      Warn(At, "a Reducer takes a comm hook only once, so the second turn of "
-               "this loop throws")
-          .note("register it before the loop");
-    for (const ReducerUse &Earlier : Uses) {
-      if (Earlier.At == Hook.At || !F.precedes(*Earlier.At, At) ||
-          !isSameSince(Context.Code, F, Earlier, Hook))
-        continue;
-      if (Earlier.Is == Event::Backward) {
-        Warn(At,
-             "this comm hook is registered after backward has begun, so the "
-             "steps before it are reduced without it")
-            .note(Earlier.At->Where, "backward begins here")
-            .note("register it straight after building the Reducer");
-      } else if (implies(F.Values, At.Guard, Earlier.At->Guard) ||
-                 implies(F.Values, Earlier.At->Guard, At.Guard)) {
-        Context
-            .report(F, At,
-                    "a Reducer takes a comm hook only once, so this throws")
-            .note(Earlier.At->Where, "it is given one here")
-            .note(OneHook.str());
-      } else if (mayBothRun(F, *Earlier.At, At)) {
-        Warn(At,
-             "a Reducer takes a comm hook only once, so this throws if both "
-             "conditions hold")
-            .note(Earlier.At->Where, "it may be given one here")
-            .note(OneHook.str());
-      }
-    }
-  }
+  if (Why.Related.isValid())
+    Report.note(Why.Related, Why.RelatedNote);
+  Report.note(Why.Advice);
+  append_range(Report.Notes, Broken.Proof->Reservations);
 }
 
 void checks::commHookContract(CheckContext &Context) {
-  bool HasHooks = !Context.Code.events(Event::CommHook).empty();
-  for (const Function *F : Context.Code.functions()) {
-    if (HasHooks)
-      checkRegistrations(Context, *F);
-    if (any_of(F->Header.Overrides, [](Symbol Base) {
-          return Base.text().starts_with("c10d::CommHookInterface") &&
-                 Base.text().contains("::runHook(");
-        }))
-      checkHookResult(Context, *F);
-  }
+  DenseSet<const Node *> Reported;
+  for (const BrokenContract &Broken : brokenContracts(Context.Proofs))
+    if (Reported.insert(Broken.At.At).second)
+      report(Context, Broken);
+
+  auto Warn = [&](Site At, std::string Message) -> Finding & {
+    Finding &Report = Context.report(At, std::move(Message));
+    Report.Level = Severity::Warning;
+    return Report;
+  };
+  for (const PendingFuture &Future : pendingFutures(Context.Seen))
+    if (Reported.insert(Future.Built.At).second)
+      Warn(Future.Built,
+           text("this Future is {0}, so backward waits for it without end",
+                Future.IsEverCompleted ? "not completed on every path"
+                                       : "never completed"))
+          .note(Future.Returned.where(), "runHook returns it here")
+          .note("call markCompleted with the reduced tensor, or return the "
+                "collective's getFuture()");
+
+  for (StepIn Built : futuresWithoutDevices(Context.Seen))
+    if (auto Chain = Context.Gpu.chainTo(Built);
+        Chain && Reported.insert(Built.At->At.At).second) {
+      Finding &Report = Warn(
+          Built.At->At, "this Future is built without its devices on a GPU "
+                        "path, so its tensors are read before their stream "
+                        "has written them");
+      Report.Notes = std::move(Chain->Steps);
+      Report.note(
+          "pass the tensor's device if it is_cuda(), as a CPU device is "
+          "rejected; or derive the Future with then(), which keeps them");
+    }
+
+  for (Site Sum : undividedSums(Context.Code, Context.Seen))
+    if (Reported.insert(Sum.At).second)
+      Warn(Sum, "this allreduce sums, and nothing in the hook divides by the "
+                "world size, so gradients are silently too large")
+          .note(
+              "divide by the group's getSize(), or reduce with ReduceOp::AVG");
 }
 
 } // namespace torch_tidy

@@ -1,17 +1,37 @@
 #include "checks/Engine.h"
 #include "checks/support/CheckContext.h"
-#include "checks/support/HolderTests.h"
 #include "checks/support/Suppressions.h"
-#include "lib/analysis/Collector.h"
+#include "lib/collect/Collector.h"
 #include "lib/support/Text.h"
+#include "llvm/Support/thread.h"
 
 namespace torch_tidy {
 
 Summary collect(clang::ASTContext &AST, const Config &Options,
                 const ProjectRoot &Root) {
-  UnitContext TU(AST, Options, Root);
-  return summariseUnit(
-      TU, [&](const clang::FunctionDecl &D) { findHolderTests(TU, D); });
+  return summariseUnit(AST, Root);
+}
+
+std::vector<Symbol> placesForModels(const Summary &Unit) {
+  return bindableNames(Unit);
+}
+
+/// Runs the program and the checks. \p Troubles gets what was not analysed.
+static void linkAndCheck(const Program &Code, const Models &Bound,
+                         const Config &Options, Outcome &Result,
+                         std::vector<Note> &Troubles) {
+  ConditionTable Conditions;
+  InternTable Records;
+  CheckContext Context(Code, Bound, Options);
+  Result.Findings = Context.runChecks();
+  Result.Seen = takeInventory(Context);
+  for (const Activation *Run : Context.Seen.activations())
+    if (Run->IsAbandoned && Context.Linked.matters(*Run->F))
+      Troubles.push_back(
+          {Run->F->Header.Where,
+           text("'{0}' was not analysed: its conditions or its jumps are too "
+                "intricate to follow",
+                Run->F->Header.Name)});
 }
 
 static std::string problemAt(const Location &Where, llvm::StringRef Message) {
@@ -22,16 +42,18 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
                const ProjectRoot &Root, Coverage Covered,
                llvm::function_ref<const Config &(Symbol File)> SettingsOf) {
   Outcome Result;
-  Project Code(Summaries, Covered == Coverage::WholeProject);
+  Program Code(Summaries, Covered == Coverage::WholeProject);
   Models Bound(Options, Root, Result.Problems);
-
-  CheckContext Context(Code, Bound, Options);
-  Result.Findings = Context.runChecks();
+  std::vector<Note> Troubles;
+  // The linker recurses as deep as the program's calls do.
+  constexpr unsigned StackSize = 512 << 20;
+  llvm::thread(std::optional(StackSize), [&] {
+    linkAndCheck(Code, Bound, Options, Result, Troubles);
+  }).join();
   for (const Summary *Unit : Summaries)
     for (const Finding &Local : Unit->Findings)
       if (selectsCheck(Options.Checks, Local.Check.text()))
         Result.Findings.push_back(Local);
-  Result.Seen = takeInventory(Context);
   Result.UsedBindings = Bound.usedBindings();
 
   auto Owner = [&](const Location &Where) -> const Config & {
@@ -74,7 +96,7 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
   Result.UnusedSuppressions = Comments.unused(Options.Checks);
   DropHidden(Result.UnusedSuppressions);
 
-  std::vector<Note> Troubles = Comments.unmatched();
+  llvm::append_range(Troubles, Comments.unmatched());
   for (const Summary *Unit : Summaries)
     llvm::append_range(Troubles, Unit->Abandoned);
   DropHidden(Troubles);

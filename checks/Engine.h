@@ -21,6 +21,10 @@ namespace torch_tidy {
 Summary collect(clang::ASTContext &AST, const Config &Options,
                 const ProjectRoot &Root);
 
+/// The members, variables and functions in \p Unit that a model can be bound
+/// to.
+std::vector<Symbol> placesForModels(const Summary &Unit);
+
 /// Whether a set of summaries leaves out files that could add to it.
 enum class Coverage { Partial, WholeProject };
 

@@ -1,19 +1,33 @@
 #include "checks/support/CheckContext.h"
+#include "lib/domains/python/NamedAccesses.h"
+#include "lib/libraries/Libraries.h"
+
+using namespace llvm;
 
 namespace torch_tidy {
 
-static World knowing(const Layouts &Modules) {
-  World Assumed;
-  Assumed.Modules = &Modules;
-  return Assumed;
+Vocabulary::Vocabulary(const Program &Code, const Models &Bound,
+                       const Config &Options)
+    : Scripts(Code, Bound), Python(Code, Options), Modules(Code, Options),
+      Gpu(Code, Options.Gpu), Meanings(Code) {
+  Meanings.addDomain(Gpu);
+  Meanings.addDomain(Scripts);
+  Meanings.addDomain(Python);
+  Meanings.addDomain(Modules);
+  Meanings.add(Modules.configuredTypes());
+  addLibraries(Meanings);
 }
 
-CheckContext::CheckContext(const Project &Code, const Models &Bound,
+CheckContext::CheckContext(const Program &Code, const Models &Bound,
                            const Config &Options)
-    : Code(Code), Bound(Bound), Options(Options), Modules(Code, Bound),
-      Values(Code, Bound, knowing(Modules)), Proofs(Code, Bound, Modules),
-      Gpu(Code, Bound, Options.Gpu),
-      NamedAccesses(findNamedAccesses(Values, Proofs)) {}
+    : Code(Code), Bound(Bound), Options(Options), Known(Code, Bound, Options),
+      Linked(Code, Known.Meanings), Seen(Linked.trace()), Proofs(Linked) {
+  for (const ScriptAccess &Access : Scripted.all())
+    NamedAccesses.push_back(Access.Named);
+  for (const ModuleLookup &Lookup : make_second_range(ModuleLookups))
+    NamedAccesses.push_back(Lookup.Access);
+  listPythonAccesses(Known.Python, Seen, NamedAccesses);
+}
 
 std::vector<Finding> CheckContext::runChecks() {
   for (const CheckInfo &Check : allChecks())
@@ -31,30 +45,76 @@ Finding &CheckContext::report(const Location &Where, Symbol Scope,
                                        Where, std::move(Message), Scope});
 }
 
-llvm::StringRef checkFor(Fault::Kind Is) {
-  return Is == Fault::UnknownMember  ? "torch-unknown-member"
-         : Is == Fault::CallMismatch ? "torch-call-mismatch"
-                                     : "torch-result-mismatch";
+bool CheckContext::isReported(const Verdict &Judged) const {
+  return any_of(Judged.Faults, [&](Symbol Check) {
+    return selectsCheck(Options.Checks, Check.text());
+  });
 }
 
-bool CheckContext::hasError(const Function &F, const Access &Made) {
-  for (const Verdict::Failure &Failed : Proofs.verdict(F, Made).Failures)
-    if (selectsCheck(Options.Checks, checkFor(Failed.Why.Is)))
-      return true;
-  return llvm::any_of(Proofs.dependents(F, Made),
-                      [&](const Access *Next) { return hasError(F, *Next); });
+/// Models that fail alike are named together.
+static std::string wordFault(ArrayRef<const Conviction *> Alike) {
+  std::vector<std::string> Subjects;
+  for (const Conviction *Next : Alike)
+    if (!Next->Why->Subject.empty() &&
+        !is_contained(Subjects, Next->Why->Subject.text()))
+      Subjects.push_back(Next->Why->Subject.str());
+  const Fault &Why = *Alike.front()->Why;
+  return Why.Before + (Subjects.size() > 1 ? "each of " : "") +
+         listInProse(Subjects) + Why.After;
 }
 
-void noteCallers(Finding &Found, const Frame &Where) {
-  if (!Where.Via)
-    return;
-  noteCallers(Found, *Where.Caller);
-  if (Where.Via->Is != Call::Mention)
+void CheckContext::reportConvictions() {
+  std::vector<const Conviction *> Own;
+  for (const Conviction &Next : Proofs.convictions())
+    if (Next.Why->Check.text() == Running->Name)
+      Own.push_back(&Next);
+  stable_sort(Own, [](auto *A, auto *B) { return A->Level > B->Level; });
+  using Wordings = MapVector<std::string, std::vector<const Conviction *>,
+                             std::map<std::string, unsigned>>;
+  MapVector<std::pair<const Node *, const Node *>, Wordings> Groups;
+  for (const Conviction *Next : Own)
+    Groups[{Next->At.At, Next->Blamed.At}]
+          [Next->Why->Before + '\0' + Next->Why->After]
+              .push_back(Next);
+
+  for (const Wordings &Group : make_second_range(Groups)) {
+    const Conviction &First = *Group.front().second.front();
+    Finding &Report = report(First.At, wordFault(Group.front().second));
+    Report.Level = First.Level;
+    if (First.Blamed.At)
+      Report.Blamed = {First.Blamed.F->Header.Name, First.Blamed.where()};
+    noteCallers(Report, First.Calls);
+    for (const auto &Alike : make_second_range(Group)) {
+      const Fault &Why = *Alike.front()->Why;
+      if (Alike.front() != &First)
+        Report.note(wordFault(Alike));
+      if (Why.Related.isValid())
+        Report.note(Why.Related, Why.RelatedNote);
+      if (!Why.Advice.empty())
+        Report.note(Why.Advice);
+    }
+    append_range(Report.Notes, First.Reservations);
+  }
+}
+
+void noteCallers(Finding &Found, const Trail *Calls) {
+  // The ends of a long chain say who starts it and where it arrives.
+  constexpr size_t MostAtEachEnd = 8;
+  std::vector<const Trail *> Steps;
+  for (; Calls; Calls = Calls->Inner)
+    if (Calls->Call.where().isValid())
+      Steps.push_back(Calls);
+  if (Steps.size() > 2 * MostAtEachEnd)
+    Steps.erase(Steps.begin() + MostAtEachEnd, Steps.end() - MostAtEachEnd);
+  for (const Trail *Step : Steps) {
+    const FunctionHeader &Callee = Step->Callee->Header;
     Found.Notes.push_back(
-        {Where.Via->At.Where,
-         text("'{0}' calls '{1}' here", Where.Caller->F.Header.Name,
-              Where.F.Header.Name),
+        {Step->Call.where(),
+         text("'{0}' calls {1} here", Step->Call.F->Header.Name,
+              Callee.Is == FunctionHeader::Lambda ? "a lambda"
+                                                  : text("'{0}'", Callee.Name)),
          /*IsStep=*/true});
+  }
 }
 
 } // namespace torch_tidy

@@ -2,49 +2,68 @@
 #define TORCH_TIDY_CHECKS_SUPPORT_CHECKCONTEXT_H
 
 #include "checks/Catalogue.h"
-#include "checks/support/NamedAccess.h"
-#include "lib/link/GpuPaths.h"
-#include "lib/link/Layouts.h"
-#include "lib/link/Verifier.h"
+#include "lib/domains/gpu/GpuDomain.h"
+#include "lib/domains/gpu/GpuPaths.h"
+#include "lib/domains/model/ModelDomain.h"
+#include "lib/domains/model/ScriptAccesses.h"
+#include "lib/domains/python/PythonDomain.h"
+#include "lib/domains/registry/Accesses.h"
 #include "lib/support/Inventory.h"
 #include "lib/support/Text.h"
+#include "lib/verify/NamedAccess.h"
 
 namespace torch_tidy {
 
-/// The linked project and its analyses, as a check sees them.
+/// The rules of each library, with the domains that they record in.
+struct Vocabulary {
+  Vocabulary(const Program &Code, const Models &Bound, const Config &Options);
+
+  ModelDomain Scripts;
+  PythonDomain Python;
+  Registry Modules;
+  GpuDomain Gpu;
+  Rules Meanings;
+};
+
+/// The linked project and its verdicts, as a check sees them.
 class CheckContext {
 public:
-  CheckContext(const Project &Code, const Models &Bound, const Config &Options);
+  CheckContext(const Program &Code, const Models &Bound, const Config &Options);
 
   std::vector<Finding> runChecks();
 
   /// Adds a finding of the running check, at its highest level.
   Finding &report(const Location &Where, Symbol Scope, std::string Message);
-  Finding &report(const Function &F, const Site &At, std::string Message) {
-    return report(At.Where, F.Header.Name, std::move(Message));
+  Finding &report(Site At, std::string Message) {
+    return report(At.where(), At.F->Header.Name, std::move(Message));
   }
-  /// Whether a check will report an error for \p Made, or for what follows it.
-  bool hasError(const Function &F, const Access &Made);
+  /// Reports each fault of the running check that the judge has found.
+  void reportConvictions();
+  /// Whether a check that is enabled reports a fault in \p Judged.
+  bool isReported(const Verdict &Judged) const;
 
-  const Project &Code;
+  const Program &Code;
   const Models &Bound;
   const Config &Options;
-  const Layouts Modules;
-  Evaluator Values;
-  Verifier Proofs;
-  GpuPaths Gpu;
-  const std::vector<NamedAccess> NamedAccesses;
+  Vocabulary Known;
+  Linker Linked;
+  const Trace &Seen;
+  const Judge Proofs;
+  const ScriptAccesses Scripted{Code, Seen, Proofs};
+  const MemberHistory ModuleMembers{Known.Modules, Seen};
+  const llvm::MapVector<const Node *, ModuleLookup> ModuleLookups =
+      findModuleLookups(ModuleMembers, Proofs);
+  GpuPaths Gpu{Code, Seen, Options.Gpu};
+  /// Of every family, in no particular order.
+  std::vector<NamedAccess> NamedAccesses;
 
 private:
   const CheckInfo *Running = nullptr;
   std::deque<Finding> Findings;
 };
 
-/// The check that reports faults of a kind.
-llvm::StringRef checkFor(Fault::Kind Is);
-
-/// Adds the calls that lead to \p Where to the notes, outermost first.
-void noteCallers(Finding &Found, const Frame &Where);
+/// Adds \p Calls to the notes, outermost first.
+void noteCallers(Finding &Found, const Trail *Calls);
 
 Inventory takeInventory(CheckContext &Context);
 

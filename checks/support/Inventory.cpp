@@ -1,59 +1,140 @@
 /// \file
 /// Lists all that was seen, for the closing count and the audit.
 
-#include "checks/support/Hooks.h"
-#include "checks/support/MemberRoute.h"
+#include "checks/support/GpuInventory.h"
+#include "checks/support/RegistryAdvice.h"
+#include "lib/domains/model/ModelMembers.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
 
-static InventoryAccess describe(CheckContext &Context,
-                                const NamedAccess &Found) {
-  InventoryAccess Entry{Found.Made.At.Where, AccessStatus::Verified,
-                        Symbol(Context.Code.className(Found.Class)),
+using Nodes = DenseSet<const Node *>;
+
+static StringRef nameOf(ScriptVerdict::Part Doubted) {
+  switch (Doubted) {
+  case ScriptVerdict::Subject:
+    return "its module";
+  case ScriptVerdict::Name:
+    return "its name";
+  case ScriptVerdict::Index:
+    return "an index or a key";
+  case ScriptVerdict::Argument:
+    return "an argument";
+  case ScriptVerdict::Other:
+    break;
+  }
+  return "";
+}
+
+/// \p Unknown names what is not known for the reason \p Why. It may be empty.
+static void explainDoubt(const Cause &Why, StringRef Unknown,
+                         InventoryAccess &Entry) {
+  if (Why.Is == Cause::Failed) {
+    Entry.Reason = "it needs the result of an access that fails";
+  } else if (Why.Is == Cause::Input) {
+    if (Entry.Status != AccessStatus::Computed)
+      Entry.Reason =
+          text("{0} comes from outside",
+               Unknown.empty() ? "something that it needs" : Unknown);
+  } else {
+    Entry.Reason = Unknown.empty()
+                       ? Why.Why.str()
+                       : text("{0} is not known, as {1}", Unknown, Why.Why);
+  }
+  if (Why.Where != Entry.Where)
+    Entry.LostAt = Why.Where;
+}
+
+static void explain(const NamedAccess &Found, const ScriptAccess *Script,
+                    const Nodes &Errors, InventoryAccess &Entry) {
+  if (!Found.Judged.Faults.empty()) {
+    // Only for a script access is it known which of its uses is at fault.
+    bool IsProved = !Script || Errors.contains(Script->Outcome.FailsAt.At);
+    Entry.Reason = IsProved ? "it is proved to fail" : "it may fail";
+  } else if (Script && !Entry.IsBound) {
+    if (Found.Name)
+      Entry.Reason = "no model is bound to this module";
+  } else {
+    explainDoubt(*Found.Judged.Doubt,
+                 Script        ? nameOf(Script->Outcome.Doubted)
+                 : !Found.Name ? "its name"
+                               : "",
+                 Entry);
+  }
+}
+
+static InventoryAccess describe(CheckContext &Context, const NamedAccess &Found,
+                                const ScriptAccess *Script,
+                                const Nodes &Errors) {
+  bool HasModels = !Context.Bound.all().empty();
+  bool IsBoundary = Script && Script->Boundary;
+  InventoryAccess Entry{Found.At.where(), AccessStatus::Unverified,
+                        Context.Code.type(Found.Class).Name,
                         Found.Name ? Found.Name->str() : ""};
-  if (Found.Doubt.empty())
+  Entry.IsBound = Script && HasModels && !Script->Outcome.IsUnbound;
+  Entry.Scope = Found.At.F->Header.Name;
+  if (Found.Judged.isVerified() && (!Script || HasModels))
     Entry.Status = AccessStatus::Verified;
   else if (!Found.Name)
     Entry.Status = AccessStatus::Computed;
-  else if (!Found.Made.Boundary.empty() && Context.Bound.all().empty())
+  else if (IsBoundary && !HasModels)
     Entry.Status = AccessStatus::Typed;
-  else
-    Entry.Status = AccessStatus::Unverified;
-  if (Entry.Status == AccessStatus::Unverified)
-    Entry.Reason = Found.Doubt.str();
-  Entry.IsBound = Found.Is == NamedAccess::Script &&
-                  !Found.Doubt.starts_with("no model is bound");
-  Entry.Scope = Found.F.Header.Name;
+  if (Entry.Status >= AccessStatus::Unverified)
+    explain(Found, Script, Errors, Entry);
 
-  if (!Found.Name || !Found.HasTypedForm || !Found.Made.Boundary.empty() ||
-      Found.Made.IsProbe || Entry.Name == "forward" ||
-      Context.hasError(Found.F, Found.Made))
+  if (!Found.Name || !Found.HasTypedForm || IsBoundary || Found.IsProbe ||
+      Entry.Name == "forward" || Context.isReported(Found.Judged))
     return Entry;
   Entry.Declaration = Found.Declaration;
-  if (Found.Is != NamedAccess::Registry)
-    return Entry;
-  if (std::optional<MemberRoute> Route = findRoute(Context, Found)) {
-    Entry.Declaration.clear();
-    if (!Route->Missing.empty())
-      std::tie(Entry.Declaration, Entry.Class) = Route->Missing.front();
-  }
+  if (Found.Is == NamedAccess::Registry)
+    describeRegistryAccess(Context, Found, Entry);
   return Entry;
 }
 
+static InventoryAccess describe(CheckContext &Context, const StrayUse &Stray) {
+  const FunctionHeader &Within = Stray.At.F->Header;
+  InventoryAccess Entry{Stray.At.where(), AccessStatus::Unverified,
+                        Context.Code.type(Within.Class).Name};
+  explainDoubt(*Stray.Why, "what it converts or calls", Entry);
+  Entry.IsBound = true;
+  Entry.Scope = Within.Name;
+  return Entry;
+}
+
+/// A probe cannot fail, but a call of the method that it finds can.
+static bool hidesUnprovedCall(CheckContext &Context,
+                              const ScriptAccess &Probe) {
+  return !Context.Bound.all().empty() && !Probe.Outcome.IsUnbound &&
+         !Probe.Made->Dependents.empty() && !Probe.Named.Judged.isVerified();
+}
+
 static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
-  std::vector<InventoryAccess> All;
-  for (const NamedAccess &Found : Context.NamedAccesses)
-    if (!Found.Made.IsProbe)
-      All.push_back(describe(Context, Found));
-  for (In<Event> Use : Context.Code.events(Event::TypedUse))
-    All.push_back({Use->At.Where, AccessStatus::Typed,
-                   Symbol(Context.Code.className(Use->Detail)),
-                   Use->Text.str()});
+  Nodes Errors;
+  for (const Conviction &Next : Context.Proofs.convictions())
+    if (Next.Level == Severity::Error)
+      Errors.insert(Next.At.At);
+
+  std::vector<InventoryAccess> All = listTypedUses(Context);
+  for (const NamedAccess &Found : Context.NamedAccesses) {
+    const ScriptAccess *Script = Found.Is == NamedAccess::Script
+                                     ? Context.Scripted.find(Found.At)
+                                     : nullptr;
+    if (!Found.IsProbe || (Script && hidesUnprovedCall(Context, *Script)))
+      All.push_back(describe(Context, Found, Script, Errors));
+  }
+  if (!Context.Bound.all().empty())
+    for (const StrayUse &Stray : Context.Scripted.strays())
+      All.push_back(describe(Context, Stray));
+
   // Of a template's instances, the least certain speaks for the place.
-  stable_sort(All, [](const InventoryAccess &A, const InventoryAccess &B) {
-    return std::tie(A.Where, B.Status) < std::tie(B.Where, A.Status);
+  auto Certainty = [](const InventoryAccess &Entry) {
+    bool IsProved = Entry.Status < AccessStatus::Unverified;
+    return std::tuple(IsProved, !Entry.IsBound, -int(Entry.Status));
+  };
+  stable_sort(All, [&](const InventoryAccess &A, const InventoryAccess &B) {
+    return A.Where != B.Where ? A.Where < B.Where : Certainty(A) < Certainty(B);
   });
   All.erase(
       llvm::unique(All, [](auto &A, auto &B) { return A.Where == B.Where; }),
@@ -61,72 +142,9 @@ static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
   return All;
 }
 
-using UsesByPath = std::map<std::string, std::set<Location>>;
-
-/// Lists the members of \p Module, and of those children that the code enters.
-static void listMembers(const BoundModel &Model, const Definition &Module,
-                        const std::string &Prefix, UsesByPath &Uses,
-                        std::vector<ModelMember> &Members) {
-  auto Add = [&](StringRef Name, std::string Declaration) {
-    const std::set<Location> &Own = Uses[Prefix + Name.str()];
-    if (!Own.empty() || !isBookkeeping(Name))
-      Members.push_back({Prefix + Name.str(),
-                         std::move(Declaration),
-                         {Own.begin(), Own.end()}});
-  };
-  for (const Method &Own : Module.Methods)
-    Add(Own.Name, toString(Own));
-  for (const Attribute &Own : Module.Attributes) {
-    Add(Own.Name, describe(Model, Own.Holds));
-    std::string Inner = Prefix + Own.Name + ".";
-    auto Next = Uses.lower_bound(Inner);
-    if (const Definition *Child = Model.Contents.find(Own.Holds);
-        Child && Next != Uses.end() &&
-        StringRef(Next->first).starts_with(Inner))
-      listMembers(Model, *Child, Inner, Uses, Members);
-  }
-}
-
-static std::vector<InventoryModel> listModels(CheckContext &Context) {
-  std::map<const BoundModel *, UsesByPath> Uses;
-  for (const NamedAccess &Found : Context.NamedAccesses)
-    for (auto [Model, Path] :
-         Context.Proofs.verdict(Found.F, Found.Made).Reached)
-      Uses[Model][Path.str()].insert(Found.Made.At.Where);
-  std::vector<InventoryModel> All;
-  for (const BoundModel &Model : Context.Bound.all()) {
-    std::vector<ModelMember> Members;
-    listMembers(Model, Model.Contents.root(), "", Uses[&Model], Members);
-    stable_sort(Members, [](auto &A, auto &B) { return A.Path < B.Path; });
-    All.push_back({Model.File, std::move(Members)});
-  }
-  llvm::sort(All, [](auto &A, auto &B) { return A.File < B.File; });
-  return All;
-}
-
-static std::vector<InventoryGpuPath> listGpuPaths(CheckContext &Context) {
-  std::map<Location, InventoryGpuPath> ByEvidence;
-  for (auto &[F, Evidence] : Context.Gpu.sources())
-    ByEvidence.try_emplace(Evidence.Where,
-                           InventoryGpuPath{F->Header.Name, Evidence});
-  for (const HookSite &Hook : findHooks(Context))
-    if (auto Chain = Context.Gpu.chainTo(Hook.F, Hook.At))
-      ByEvidence[Chain->Steps.front().Where].Hooks.push_back(
-          {Hook.At.Where, Hook.Name, Hook.IsTyped, !Hook.Cure.empty()});
-  std::vector<InventoryGpuPath> All;
-  for (InventoryGpuPath &Path : make_second_range(ByEvidence)) {
-    stable_sort(Path.Hooks, [](auto &A, auto &B) { return A.Where < B.Where; });
-    Path.Hooks.erase(
-        llvm::unique(Path.Hooks,
-                     [](auto &A, auto &B) { return A.Where == B.Where; }),
-        Path.Hooks.end());
-    All.push_back(std::move(Path));
-  }
-  return All;
-}
-
 Inventory takeInventory(CheckContext &Context) {
-  return {listAccesses(Context), listModels(Context), listGpuPaths(Context)};
+  return {listAccesses(Context), listModelMembers(Context.Bound, Context.Seen),
+          listGpuPaths(Context)};
 }
 
 } // namespace torch_tidy

@@ -1,6 +1,6 @@
 torch_tidy_library(tt-link
-  SOURCES Arguments.cpp BuiltinLayers.cpp Candidate.cpp Conditions.cpp
-          Conversions.cpp Evaluator.cpp GpuPaths.cpp HiddenGuards.cpp
-          Layouts.cpp MemberPaths.cpp Models.cpp ModuleVerifier.cpp Origins.cpp
-          Project.cpp ScriptRules.cpp Verifier.cpp
-  DEPENDS tt-config tt-formats tt-summary)
+  SOURCES Boundary.cpp Calls.cpp Condition.cpp Effects.cpp Frame.cpp Handlers.cpp
+          Heap.cpp Interpreter.cpp Linker.cpp Loops.cpp Losing.cpp Members.cpp
+          Operators.cpp OutOfSight.cpp Program.cpp Rules.cpp Shape.cpp
+          Summaries.cpp Trace.cpp Unknowns.cpp Value.cpp
+  DEPENDS tt-summary)

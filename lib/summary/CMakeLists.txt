@@ -1,3 +1,3 @@
 torch_tidy_library(tt-summary
-  SOURCES Dump.cpp Function.cpp Value.cpp
+  SOURCES Dump.cpp Node.cpp
   DEPENDS tt-support)

@@ -13,65 +13,125 @@ struct SourceFile {
   std::vector<Suppression> Suppressions;
 };
 
-struct DataMember {
-  enum Form : uint8_t {
+/// A C++ type, without its own qualifiers. Others refer to it by Id.
+struct CppType {
+  enum Kind : uint8_t {
     Other,
-    Tensor,
-    Holder,     ///< As TORCH_MODULE defines.
-    Shared,     ///< A std::shared_ptr to a module.
-    Borrowed,   ///< A reference, or a raw or weak pointer, to a module.
-    Collection, ///< A standard container of modules.
-    AnyModule,
+    Void,
+    Bool,
+    Character,
+    Integer,
+    Enum,
+    Real,
+    Null,
+    Pointer,
+    Reference,
+    Array,
+    Record,
+    Function,
   };
-  enum Visibility : uint8_t { Public, Protected, Private };
 
-  Symbol Id; ///< As Store::Target.
+  Symbol Id; ///< The same in every translation unit.
+  Kind Is = Other;
+  /// Of a record or enum: qualified, without template arguments, and without
+  /// inline and anonymous namespaces.
+  Symbol Name;
+  Symbol Spelling; ///< As a declaration would have it.
+  bool IsProject = false;
+  /// What it points to or holds; its template's type arguments; or a function's
+  /// result and then its parameters.
+  std::vector<Symbol> Arguments;
+  bool FirstIsConst = false;
+  /// The ids of the project's functions among its template arguments.
+  std::vector<Symbol> FunctionArguments;
+  std::vector<Symbol> Bases; ///< Direct ones.
+  /// The values of an integer or enum. High is an array's length, if known.
+  int64_t Low = 0, High = 0;
+  bool HasGaps = false; ///< Not each value in that range is an enumerator.
+};
+
+enum class Visibility : uint8_t { Public, Protected, Private };
+
+struct Field {
+  Symbol Id; ///< As node::Member::Id.
   Symbol Name;
   Symbol Type;
-  Symbol ModuleClass;
+  Symbol Spelling; ///< Of its type, as written.
   Location Where;
-  Form Is = Other;
-  Visibility Visible = Public;
+  Visibility Visible = Visibility::Public;
+  bool IsConst = false;
+  bool IsMutable = false;
 };
 
-/// A method that takes a name and returns an erased type.
-struct CatchAll {
-  Symbol Id, Name, Returns;
-  Location Where;
+/// A method that the project wrote, whether or not it is defined in sight.
+struct MethodDeclaration {
+  enum Kind : uint8_t { Mutator, Const, Static, Constructor, Destructor };
+
+  Symbol Id;
+  Symbol Name;
+  Kind Is = Mutator;
 };
 
+/// A class of the project's, or the closure of a lambda.
 struct Class {
-  Symbol Id;   ///< The same in every translation unit.
+  Symbol Id;   ///< That of its type.
   Symbol Name; ///< Qualified, without template arguments.
   Location Where;
-  bool IsModule = false;
-  bool HasRegistry = false; ///< It is a torch::nn::Module.
-  bool IsCloneable = false;
-  /// Direct bases, other than those that every module has.
-  std::vector<Symbol> Bases;
-  std::vector<Symbol> Constructors;
-  /// Methods that could change a member, whether or not they are defined.
-  std::vector<Symbol> Mutators;
-  std::vector<Symbol> MemberIds;
+  bool IsClosure = false;
+  bool HasOwnCopy = false; ///< The project wrote how it is copied or moved.
+  bool RepeatsBase =
+      false; ///< It has two parts of one class, which has fields.
+  std::vector<Field> Fields;
+  std::vector<MethodDeclaration> Methods;
 
-  // Of modules only.
-  std::vector<DataMember> Members;
-  std::vector<CatchAll> Accessors;
+  // Only where a base is a library's, as these are for fixes to modules.
   std::vector<Symbol> TakenNames;
   std::optional<Insertion> NewMember; ///< Where a public one can go.
+};
+
+/// A type in a declaration that may be a template's.
+struct WrittenType {
+  Symbol Id; ///< Empty if it depends on a template's parameter.
+  /// It is, points to or wraps a type parameter of the method itself.
+  bool IsCallersChoice = false;
+  bool HasDefault = false; ///< Of a parameter.
+};
+
+/// A non-static method that maps arguments to a result, as it is written. So a
+/// template is here once, even if it has no instance.
+struct WrittenMethod {
+  Symbol Name;
+  Location Where, Defined; ///< Its first declaration, and its body if in sight.
+  std::vector<Symbol>
+      Classes; ///< The names of its class, and then of each base.
+  WrittenType Returns;
+  Symbol ReturnsSpelling;
+  std::vector<WrittenType> Parameters;
+  std::vector<Location> Overrides;  ///< At any depth, the nearest first.
+  std::vector<Symbol> MethodsNamed; ///< In its body.
+};
+
+/// A variable at namespace scope, a static member or a static local.
+struct Global {
+  Symbol Id;
+  Symbol Name; ///< Qualified.
+  Symbol Type;
+  bool IsConst = false;
+  bool IsExternal = false;
 };
 
 /// What one translation unit shows, as plain data.
 struct Summary {
   Symbol MainFile;
   std::vector<SourceFile> Files;
+  std::vector<CppType> Types;
   std::vector<Class> Classes;
+  std::vector<WrittenMethod> WrittenMethods;
+  std::vector<Global> Globals;
   std::vector<Function> Functions;
-  /// The members and variables that a model could be bound to.
-  std::vector<Symbol> ScriptModules;
   /// Findings that needed nothing beyond this translation unit.
   std::vector<Finding> Findings;
-  /// Functions that the analysis gave up on, and why.
+  /// Functions that were not summarised, and why.
   std::vector<Note> Abandoned;
 };
 

@@ -1,7 +1,8 @@
 /// \file
 /// A compact binary form for plain data: integers, enums, strings, symbols,
-/// optionals, vectors, and aggregates of those. Fields are found by reflection,
-/// so a new field cannot be left out. The form is private to one build.
+/// optionals, vectors, variants, and aggregates of those. Fields are found by
+/// reflection, so a new field cannot be left out. The form is private to one
+/// build.
 
 #ifndef TORCH_TIDY_LIB_SUPPORT_CODEC_H
 #define TORCH_TIDY_LIB_SUPPORT_CODEC_H
@@ -12,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 namespace torch_tidy {
@@ -34,7 +36,7 @@ constexpr auto countFields(int) -> decltype(T{Fields{}..., AnyField{}}, 0) {
 template <typename T, typename Visitor>
 void visitFields(T &Record, Visitor &Visit) {
   constexpr int Count = countFields<std::remove_const_t<T>>(0);
-  static_assert(Count >= 1 && Count <= 16, "split this record");
+  static_assert((Count >= 1 || std::is_empty_v<T>) && Count <= 16, "split this record");
 #define FIELDS(Number, ...)                                                    \
   if constexpr (Count == (Number)) {                                           \
     auto &[__VA_ARGS__] = Record;                                              \
@@ -76,6 +78,10 @@ public:
     for (const T &Item : Items)
       (*this)(Item);
   }
+  template <typename... Ts> void operator()(const std::variant<Ts...> &Item) {
+    writeNumber(Item.index());
+    std::visit(*this, Item);
+  }
   template <typename T> void operator()(const T &Item) {
     if constexpr (IsNumber<T>)
       writeNumber(static_cast<uint64_t>(Item));
@@ -107,6 +113,12 @@ public:
     Items.resize(readSize());
     for (T &Item : Items)
       (*this)(Item);
+  }
+  template <typename... Ts> void operator()(std::variant<Ts...> &Item) {
+    uint64_t Index = readNumber();
+    if (Index >= sizeof...(Ts))
+      return fail();
+    ((Index-- == 0 ? (*this)(Item.template emplace<Ts>()) : void()), ...);
   }
   template <typename T> void operator()(T &Item) {
     if constexpr (IsNumber<T>)

@@ -41,6 +41,16 @@ std::unique_ptr<Generator> makePchWriter(Instance &Compiler, Buffer Output) {
       /*IncludeTimestamps=*/false));
 }
 
+/// The clang::QualType of the class \p Class.
+template <typename Type, typename Context, typename Record>
+Type typeOfRecord(const Context &AST, const Record *Class) {
+#if LLVM_VERSION_MAJOR >= 22
+  return AST.getCanonicalTagType(Class);
+#else
+  return AST.getRecordType(Class);
+#endif
+}
+
 } // namespace torch_tidy::compat
 
 #endif

@@ -156,7 +156,7 @@ void unrelated_conditions(c10d::Reducer &reducer, bool a, bool b) {
     install(reducer);
   if (b)
     install(reducer);
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}}if both conditions hold
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}if both conditions hold
 }
 
 void late(c10d::Reducer &reducer, torch::Tensor loss) {

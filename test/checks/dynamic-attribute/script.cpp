@@ -89,6 +89,48 @@ void probes(torch::jit::Module &m, const std::string &name) {
 
 bool huge_constant(const std::string &s) { return s.find('.') == std::string::npos; }
 
+struct Shared {
+  explicit Shared(const std::string &path)
+      : model(std::make_shared<torch::jit::Module>(torch::jit::load(path))) {
+    auto loaded = model->attr("table").toTensor();
+    table = loaded;
+  }
+
+  // However the result is handed on, these only forward and convert.
+  void into(const Tensor &x, Tensor *y) { *y = model->run_method("into", x).toTensor(); }
+  Tensor on_host(const Tensor &x) {
+    return model->run_method("on_host", x.to(torch::kFloat32)).toTensor().cpu();
+  }
+  std::vector<Tensor> each(const Tensor &x) {
+    std::vector<Tensor> all;
+    for (const c10::IValue &item : model->run_method("each", x).toListRef())
+      all.push_back(item.toTensor());
+    return all;
+  }
+
+  // The conversion is in another function.
+  c10::IValue raw() { return model->attr("hop"); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'hop'
+  // CHECK: note: read it once into a typed member: 'int64_t hop'
+  int64_t hop() { return raw().toInt(); }
+
+  Tensor hidden(const Tensor &table) { return table + model->attr("table").toTensor(); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'table'
+  // UNSAFE: return table + this->table; }
+  Tensor in_lambda() { return [this] { return model->attr("table").toTensor() + 1; }(); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'table'
+  // UNSAFE: [this] { return table + 1; }
+  Tensor of_another(Shared *other) { return [other] { return other->model->attr("table").toTensor() + 1; }(); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'table'
+  // UNSAFE: other->model->attr("table")
+  void changed() { model->attr("table").toTensor().reset(); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'table'
+  // UNSAFE: model->attr("table").toTensor().reset();
+
+  std::shared_ptr<torch::jit::Module> model;
+  Tensor table;
+};
+
 struct Unrelated {
   int attr(const char *name);
 };

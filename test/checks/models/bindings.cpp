@@ -17,6 +17,8 @@ struct Either {
       model.run_method("legacy");
     if (multilingual)
       model.run_method("language");
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: small.yaml has no method 'language'
+      // CHECK: note: it suits another model that is bound here
   }
 };
 

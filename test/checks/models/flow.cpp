@@ -38,6 +38,7 @@ void reassigned(Module m, Tensor x, bool flag, int count) {
   if (flag)
     inputs.push_back(x);
   m.forward(inputs);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder.forward' of small.yaml needs the argument 'x'
   c10::IValue last;
   for (int i = 0; i < count; ++i) {
     inputs.clear();
@@ -46,7 +47,8 @@ void reassigned(Module m, Tensor x, bool flag, int count) {
   }
   last.toTuple();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder.forward' of small.yaml returns Tensor
-  for (int i = 0; i < count; ++i)
+  inputs.clear();
+  for (int i = 0; i < 1; ++i)
     inputs.push_back(x);
   m.forward(inputs);
 }
@@ -73,7 +75,8 @@ void results(Module &m, Tensor x) {
   m.forward({named});
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}but is given Dict[str, Tensor]
   auto later = [&] { m.run_method("legacy", 1); };
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'legacy' of small.yaml takes at most 0 arguments, but is given 1
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'legacy' of small.yaml takes at most 0 arguments, but is given 1
+  // CHECK: note: it is not known whether this is called
 }
 
 void frozen(Module &m) {
@@ -89,6 +92,7 @@ void loops_over_results(Module &m) {
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: an element of 'names' of small.yaml is str
   if (names.size() == 4)
     m.attr("of_another_variant");
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: small.yaml has no attribute 'of_another_variant'
   for (const auto &entry : m.run_method("stats").toGenericDict()) {
     entry.key().toStringRef();
     entry.value().toDouble();
@@ -102,8 +106,9 @@ struct Builder {
   void add(Tensor x) { inputs.push_back(x); }
   std::vector<c10::IValue> &inputs;
 };
+// This loses the module, and so would hide any case that followed it.
+void given_away(Module &m) { child_of(m).attr("width"); }
 void changed_out_of_sight(Module &m, std::vector<Tensor> tensors) {
-  child_of(m).attr("width");
   m.run_method("place", torch::kCPU);
   std::vector<c10::IValue> built, filled;
   Builder(built).add(tensors[0]);
@@ -146,8 +151,8 @@ public:
     model = torch::jit::load(path);
     encoder = model.attr("encoder").toModule();
     rate = model.attr("rate").toInt();
+    // The method that is out of sight may set 'ready' from a probe.
     model.attr("gian");
-    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'gian'
     ready = true;
   }
   void use(Module &m, Tensor x, int64_t given) {
@@ -159,4 +164,19 @@ public:
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'encoder.forward' of small.yaml takes at most 1 argument
   }
   void defined_in_another_file();
+};
+
+class Opener {
+  Module model;
+  bool ready = false;
+
+public:
+  void open(const std::string &path) {
+    if (ready)
+      return;
+    model = torch::jit::load(path);
+    model.attr("gian");
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'gian'
+    ready = true;
+  }
 };

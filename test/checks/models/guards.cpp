@@ -65,11 +65,14 @@ public:
   }
 };
 
+// A branch that an input chooses must suit the model, whatever the others do.
 static void modern(Module &m) { m.run_method("language"); }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no method 'language'
 static void legacy(Module &m) { m.run_method("legacy"); }
 void variants(Module &m, Tensor x, int kind, bool recent, bool verbose) {
   if (kind == 1)
     m.run_method("modern");
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no method 'modern'
   if (kind == 2)
     m.run_method("legacy");
   recent ? modern(m) : legacy(m);
@@ -97,7 +100,8 @@ int main() {
 void wrong_in_both_branches(Module &m) {
   bool fast = m.attr("rate").toInt() > 8000;
   auto result = fast ? m.run_method("legcy")
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no method 'legcy'
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: small.yaml has no method 'legcy'
                      : m.run_method("legacy", 1);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'legacy' of small.yaml takes at most 0
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'legacy' of small.yaml takes at most 0
+  // CHECK: note: whichever way this test goes
 }

@@ -9,7 +9,7 @@ struct Names : nn::Module {
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: a buffer's name must not be empty
     for (int i = 0; i < count; ++i)
       register_module("layer." + std::to_string(i), nn::ReLU());
-      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}registering 'layer{{.*}}.' throws
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}registering 'layer.{{.*}}' throws
     for (int i = 0; i < count; ++i)
       register_module("same", nn::ReLU());
       // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'same' is registered on each turn of this loop

@@ -64,20 +64,28 @@ struct Careful : nn::Module {
     REGISTER(list);
     auto add = [this](auto &child, const char *name) { register_module(name, child); };
     add(by_lambda, "by_lambda");
-    for (int i = 0; i < 2; ++i)
-      layers.push_back(dense());
-    for (size_t i = 0; i < layers.size(); ++i)
-      register_module("layer" + std::to_string(i), layers[i]);
-    register_module("any", any.ptr());
   }
   nn::Linear by_macro{2, 2}, by_helper{2, 2}, by_container{2, 2}, by_lambda{2, 2};
   nn::Linear by_derived{2, 2};
   nn::ModuleList list;
-  std::vector<nn::Linear> layers;
-  nn::AnyModule any{dense()};
 };
 struct Derived : Careful {
   Derived() { REGISTER(by_derived); }
+};
+
+// Classes of their own, as a registration that is not followed excuses every member.
+struct InALoop : nn::Module {
+  InALoop() {
+    for (int i = 0; i < 2; ++i)
+      layers.push_back(dense());
+    for (size_t i = 0; i < layers.size(); ++i)
+      register_module("layer" + std::to_string(i), layers[i]);
+  }
+  std::vector<nn::Linear> layers;
+};
+struct Erased : nn::Module {
+  Erased() { register_module("any", any.ptr()); }
+  nn::AnyModule any{dense()};
 };
 
 struct ConstructorOutOfSight : nn::Module {

@@ -24,12 +24,15 @@ static py::object unwrap(py::object m) {
 }
 static bool is_linear(py::object m) { return py::isinstance(m, layer("Linear")); }
 
-void silent_python(py::object model, py::object other) {
-  is_linear(unwrap(model));
-  py::isinstance(other.attr("module"), layer("Linear"));
-  py::isinstance(layer("Linear")(1, 1), layer("Linear"));
+// One function each, as unwrapping excuses the other tests in its function.
+void unwrapped(py::object model) { is_linear(unwrap(model)); }
+void inner(py::object other) { py::isinstance(other.attr("module"), layer("Linear")); }
+void just_made(py::object model) { py::isinstance(layer("Linear")(1, 1), layer("Linear")); }
+void no_layer(py::object model) {
   py::isinstance(model, layer("Parameter"));
   py::isinstance<py::dict>(model);
+}
+void every_module(py::object model) {
   for (py::handle child : model.attr("modules")())
     py::isinstance(child, layer("Dropout"));
 }

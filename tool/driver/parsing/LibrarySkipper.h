@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_PARSING_LIBRARYSKIPPER_H
 #define TORCH_TIDY_TOOL_DRIVER_PARSING_LIBRARYSKIPPER_H
 
-#include "lib/analysis/LibraryFiles.h"
+#include "lib/collect/LibraryFiles.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/DenseMap.h"
 

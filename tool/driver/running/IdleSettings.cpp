@@ -80,7 +80,7 @@ public:
         Paths.insert(File.Path);
       for (const SourceFile &File : Seen.Files)
         Paths.insert(File.Path);
-      for (Symbol Name : Seen.ScriptModules)
+      for (Symbol Name : placesForModels(Seen))
         Modules.add(Name);
       for (const auto &F : Seen.Functions)
         Functions.add(F.Header.Name);
@@ -92,13 +92,10 @@ public:
     sort(Files);
   }
 
-  bool hasPlace(StringRef Name) const {
-    return Modules.has(Name) || Functions.has(Name);
-  }
+  bool hasPlace(StringRef Name) const { return Modules.has(Name); }
 
   std::optional<std::string> nearestPlace(StringRef Name) const {
-    std::optional<std::string> Nearest = Modules.nearest(Name);
-    return Nearest ? Nearest : Functions.nearest(Name);
+    return Modules.nearest(Name);
   }
 
   bool hasFile(const std::string &Glob, StringRef Folder) const {

@@ -1,5 +1,5 @@
 #include "tool/driver/sharing/HeaderScan.h"
-#include "lib/analysis/LibraryFiles.h"
+#include "lib/collect/LibraryFiles.h"
 #include "tool/driver/parsing/Frontend.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"

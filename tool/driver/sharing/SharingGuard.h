@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_TOOL_DRIVER_SHARING_SHARINGGUARD_H
 #define TORCH_TIDY_TOOL_DRIVER_SHARING_SHARINGGUARD_H
 
-#include "lib/analysis/LibraryFiles.h"
+#include "lib/collect/LibraryFiles.h"
 #include "tool/driver/sharing/SharedHeaders.h"
 #include "clang/Lex/PPCallbacks.h"
 

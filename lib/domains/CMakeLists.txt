@@ -1,0 +1,5 @@
+# A domain is a folder here, so a new one needs no line.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+torch_tidy_library(tt-domains
+  SOURCES ${sources}
+  DEPENDS tt-codegen tt-config tt-formats tt-verify)

@@ -1,0 +1,179 @@
+/// \file
+/// Whether a method of a model takes the arguments of a call.
+
+#include "lib/domains/model/Access.h"
+#include "lib/link/Shape.h"
+#include "lib/support/Text.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+std::pair<Fit, const Type *> accepts(const BoundModel &Model,
+                                     const Type &Declared, const Datum &Given,
+                                     Use As) {
+  const Type *Holds = nullptr;
+  if (const auto *Own = Given.as<Boxed>()) {
+    Holds = Own->Holds;
+    if (As == Use::Argument && !Given.parts().empty() &&
+        Given.parts()[0].only<Filled>())
+      As = Use::FilledArgument;
+  } else if (const auto *Part = Given.as<ScriptValue>()) {
+    // The classes of another model are not comparable with this one's.
+    if (&Part->model() == &Model ||
+        !StringRef(toString(*Part->Holds)).contains("__torch__"))
+      Holds = Part->Holds;
+  }
+  if (!Holds)
+    return {Declared.Is == Type::Any ? Fit::Always : Fit::Maybe, nullptr};
+  return {accepts(Model.Contents, Declared, *Holds, As), Holds};
+}
+
+namespace {
+
+/// In the place of an Attempt::Given: the fault is in the list, and no one
+/// item.
+constexpr uint32_t WholeList = ~0U;
+
+/// Matches the arguments of one call with the parameters of a method.
+class Binder {
+public:
+  Binder(Frame &Run, const ScriptValue &Callee, Use As)
+      : Run(Run), Of(Callee), Parameters(Callee.Callee->Parameters), As(As),
+        Given(Parameters.size()) {}
+
+  Attempts bind(const Datum &Positional, const Datum &Keywords);
+
+private:
+  std::optional<std::string> addKeywords(const Datum &Keywords,
+                                         size_t Positional);
+  void check(const MethodParameter &Parameter, const Value &Argument);
+  void reject(Condition When, const std::string &Reason, uint32_t Culprit) {
+    Attempt Own =
+        failure(Of, CallMismatch, TorchError, text("{0} of ", Of.Text),
+                " " + Reason, "its signature is " + toString(*Of.Callee));
+    Own.When = Rest & When;
+    Own.Given = Culprit;
+    Rest &= ~When;
+    All.push_back(std::move(Own));
+  }
+  void doubt(Condition When, const Datum &About, const char *What) {
+    Doubtful |= When;
+    if (const auto *Earlier = About.as<Unproved>())
+      Why = Earlier->Why;
+    else if (About.is<Unknown>() && Run.causeOf(About)->Is != Cause::Input)
+      Why = Run.causeOf(About);
+    else if (!Why)
+      Why = Run.lostHere(What);
+  }
+
+  Frame &Run;
+  const ScriptValue &Of;
+  ArrayRef<MethodParameter> Parameters;
+  Use As;
+  std::vector<std::optional<Value>> Given;
+  bool SeesAll = true;
+  Attempts All;
+  Condition Rest = Condition::always(), Doubtful;
+  const Cause *Why = nullptr;
+};
+
+/// Returns why the keywords are rejected, if they are.
+std::optional<std::string> Binder::addKeywords(const Datum &Keywords,
+                                               size_t Positional) {
+  std::optional<ArrayRef<Value>> Pairs = itemsOf(Keywords);
+  SeesAll = Pairs.has_value();
+  std::vector<std::string> Names;
+  for (const MethodParameter &Parameter : Parameters)
+    Names.push_back(Parameter.Name);
+  for (const Value &Pair : Pairs.value_or(ArrayRef<Value>())) {
+    ArrayRef<Value> Parts =
+        Pair.only<List>() ? Pair.begin()->Is.parts() : ArrayRef<Value>();
+    const String *Name = Parts.size() == 2 ? Parts[0].only<String>() : nullptr;
+    if (!Name) {
+      SeesAll = false;
+      continue;
+    }
+    size_t Index = find(Names, Name->Text.text()) - Names.begin();
+    if (Index == Names.size()) {
+      std::optional<std::string> Nearest =
+          nearestName(Name->Text.text(), Names);
+      return text("has no parameter '{0}'{1}", Name->Text,
+                  Nearest ? text("; did you mean '{0}'?", *Nearest) : "");
+    }
+    if (Index < Positional)
+      return text("is given '{0}' both by position and by keyword", Name->Text);
+    Given[Index] = Parts[1];
+  }
+  return std::nullopt;
+}
+
+void Binder::check(const MethodParameter &Parameter, const Value &Argument) {
+  const BoundModel &Model = Of.model();
+  for (const Alternative &Next : Argument.under(Run.Here)) {
+    auto [Fits, Holds] = accepts(Model, Parameter.Takes, Next.Is, As);
+    if (Fits == Fit::Never)
+      reject(Next.When,
+             text("takes {0} for '{1}', but is given {2}",
+                  describe(Model, Parameter.Takes), Parameter.Name,
+                  describe(Model, *Holds)),
+             Next.Given);
+    else if (Fits == Fit::Maybe)
+      doubt(Next.When, Next.Is, "the type of an argument is not known");
+  }
+}
+
+Attempts Binder::bind(const Datum &Positional, const Datum &Keywords) {
+  constexpr auto Always = Condition::always;
+  std::optional<ArrayRef<Value>> Items = itemsOf(Positional);
+  if (!Items) {
+    doubt(Always(), Positional, "the list of arguments is not followed");
+  } else if (Items->size() > Parameters.size()) {
+    reject(Always(),
+           text("takes at most {0}, but is given {1}",
+                counted(Parameters.size(), "argument"), Items->size()),
+           WholeList);
+  } else if (auto Reason = (copy(*Items, Given.begin()),
+                            addKeywords(Keywords, Items->size()))) {
+    reject(Always(), *Reason, WholeList);
+  } else {
+    if (!SeesAll)
+      doubt(Always(), Keywords, "the keywords are not followed");
+    for (auto [Parameter, Argument] : zip(Parameters, Given))
+      if (Argument)
+        check(Parameter, *Argument);
+      else if (!Parameter.Default && SeesAll)
+        reject(
+            Always(),
+            text("needs the argument '{0}', which is missing", Parameter.Name),
+            WholeList);
+  }
+
+  ScriptValue Result = Of;
+  Result.Holds = &Of.Callee->Returns;
+  Result.From = ScriptValue::Result;
+  Result.Origin = Run.Now;
+  for (bool IsProved : {true, false}) {
+    Attempt Own = attemptOn(Of);
+    Own.When = Rest & (IsProved ? ~Doubtful : Doubtful);
+    Own.Doubt = IsProved ? nullptr : Why;
+    Own.Result = makeTerm(Result);
+    All.push_back(std::move(Own));
+  }
+  erase_if(All, [](const Attempt &Own) { return Own.When.isNever(); });
+  return std::move(All);
+}
+
+} // namespace
+
+Attempts invoke(Frame &Run, const ScriptMethod &Callee,
+                const Alternative &Positional, const Alternative &Keywords,
+                Use As) {
+  Attempts All = Binder(Run, Callee.Of, As).bind(Positional.Is, Keywords.Is);
+  for (Attempt &Own : All)
+    if (Own.Given == WholeList)
+      Own.Given = std::max(Positional.Given, Keywords.Given);
+  return All;
+}
+
+} // namespace torch_tidy

@@ -1,0 +1,315 @@
+#include "lib/domains/model/ModelDomain.h"
+#include "lib/link/Shape.h"
+#include "lib/link/Trace.h"
+#include "lib/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+bool isScriptModule(const Program &Code, const CppType &T) {
+  return Code.findBase(T, "torch::jit::Object") ||
+         Code.findBase(T, "torch::jit::mobile::Module");
+}
+
+static bool isMap(const CppType &T) { return T.Name.text().ends_with("map"); }
+
+/// What \p T points to or holds, where a binding of \p T is one of that.
+static const CppType *innerOf(const Program &Code, const CppType &T) {
+  static const StringSet<> Holders = {"std::shared_ptr",
+                                      "std::unique_ptr",
+                                      "std::weak_ptr",
+                                      "boost::shared_ptr",
+                                      "std::reference_wrapper",
+                                      "std::optional",
+                                      "c10::optional",
+                                      "boost::optional",
+                                      "std::vector",
+                                      "std::array",
+                                      "std::deque",
+                                      "std::list"};
+  if (T.Name.text() == "std::pair" || (isMap(T) && !T.IsProject))
+    return &Code.argument(T, 1);
+  bool Holds =
+      is_contained({CppType::Pointer, CppType::Reference, CppType::Array},
+                   T.Is) ||
+      Holders.contains(T.Name.text());
+  return Holds ? &Code.argument(T) : nullptr;
+}
+
+static bool holdsScriptModule(const Program &Code, const CppType &T) {
+  const CppType *Inner = innerOf(Code, T);
+  return Inner ? holdsScriptModule(Code, *Inner) : isScriptModule(Code, T);
+}
+
+std::vector<Symbol> bindableNames(const Summary &Unit) {
+  const Summary *Only = &Unit;
+  Program Code(Only, /*IsWhole=*/false);
+  auto Holds = [&](Symbol Type) {
+    return holdsScriptModule(Code, Code.type(Type));
+  };
+  std::vector<Symbol> Names;
+  for (const Global &Variable : Unit.Globals)
+    if (Holds(Variable.Type))
+      Names.push_back(Variable.Name);
+  for (const Class &Owner : Unit.Classes)
+    for (const Field &Member : Owner.Fields)
+      if (Holds(Member.Type) && !Owner.IsClosure)
+        Names.emplace_back(text("{0}::{1}", Owner.Name, Member.Name));
+  for (const Function &F : Unit.Functions) {
+    for (const Variable &Local : F.Variables)
+      if (Holds(Local.Type) && !Local.Name.empty())
+        Names.emplace_back(text("{0}::{1}", F.Header.Name, Local.Name));
+    if (Holds(F.Header.Returns) ||
+        any_of(F.Nodes, [&](const Node &Next) { return Holds(Next.Type); }))
+      Names.push_back(F.Header.Name);
+  }
+  return Names;
+}
+
+bool ModelDomain::watches(const CppType &T) {
+  return !Bound.all().empty() && holdsScriptModule(Code, T);
+}
+
+Value ModelDomain::modelsAt(ArrayRef<const ModelPlace *> Places,
+                            Symbol BoundAs) {
+  // Places that have the same models are taken to hold the same one.
+  SmallVector<const ModelPlace *> Sorted(Places);
+  stable_sort(Sorted,
+              [](auto *A, auto *B) { return A->Model->File < B->Model->File; });
+  std::vector<const BoundModel *> Key;
+  for (const ModelPlace *Place : Sorted)
+    Key.push_back(Place->Model);
+  auto [First, IsNew] = Choosers.try_emplace(Key, NextChooser);
+  if (IsNew)
+    NextChooser += Key.size() - 1;
+
+  Value Result;
+  Condition Rest = Condition::always();
+  for (const ModelPlace *Place : Places) {
+    size_t Index = find(Sorted, Place) - Sorted.begin();
+    auto Chooser = [&, First = First](size_t Step) {
+      return Condition::of(1 +
+                           (First->second - 1 + Step) % (ModelVariables - 1));
+    };
+    Condition Chosen = Index + 1 < Sorted.size() ? Chooser(Index) : Rest;
+    for (size_t Before = 0; Before < Index; ++Before)
+      Chosen &= ~Chooser(Before);
+    Result.add(Chosen, makeTerm(ScriptValue{Place, Place->Holds, Symbol(),
+                                            Symbol(Place->Declared->Submodule),
+                                            BoundAs}));
+  }
+  return Result;
+}
+
+ArrayRef<const ModelPlace *> ModelDomain::placesOf(const Function &F) const {
+  ArrayRef<const ModelPlace *> Places;
+  if (!holdsScriptModule(Code, Code.type(F.Header.Returns)))
+    Places = Bound.boundTo(F.Header.Name);
+  return Places.empty() ? Bound.boundToSource(F.Header.Where.File) : Places;
+}
+
+Value ModelDomain::bindBySource(Frame &Run, const Value &Module) {
+  ArrayRef<const ModelPlace *> Places = placesOf(*Run.Log.F);
+  if (Places.empty())
+    return Module;
+  return Run.each(Module, [&](const Datum &One) -> Value {
+    const auto *Loaded = One.as<Unproved>();
+    const Cause *Why = One.is<Unknown>() ? Run.causeOf(One) : nullptr;
+    bool IsOutside = (Loaded && Loaded->IsLoaded) ||
+                     (Why && (Why->Is == Cause::Input || Why->IsUnset));
+    return IsOutside ? modelsAt(Places, {}) : One;
+  });
+}
+
+Value ModelDomain::rebind(Frame &Run, const Value &Held, const CppType &T,
+                          function_ref<Value(const Datum &)> Module,
+                          bool FillsUnknown) {
+  const CppType *Inner = innerOf(Code, T);
+  if (!Inner)
+    return Run.each(Held, [&](const Datum &One) -> Value {
+      const auto *Whole = One.as<Record>();
+      if (!Whole)
+        return Module(One);
+      // A class that derives from a module has it as a field.
+      Pointer Base{Whole->Object, Run.Meanings.findType(T).second->Id};
+      Value Old = Run.load(Base), New = Run.each(Old, Module);
+      if (New != Old)
+        Run.store(Base, New);
+      return One;
+    });
+  bool IsPointer = T.Is == CppType::Pointer || T.Is == CppType::Reference ||
+                   T.Name.text().ends_with("_ptr") ||
+                   T.Name.text().ends_with("wrapper");
+  auto Item = [&](const Value &Old) {
+    return rebind(Run, Old, *Inner, Module, FillsUnknown);
+  };
+  return Run.each(Held, [&](const Datum &One) -> Value {
+    if (One.is<Unknown>() && FillsUnknown) {
+      const Cause *Why = Run.causeOf(One);
+      Value Any = Item(Run.unknown(*Inner, Why));
+      if (IsPointer)
+        return Run.allocate(Any, Inner->Id);
+      if (isMap(T))
+        Any = makeTerm(List{}, {Run.Symbols.fresh(Why), Any});
+      return makeTerm(List{/*IsOpen=*/true, Why}, {Any});
+    }
+    if (One.is<Pointer>()) {
+      Value Old = Run.load(One, Inner), New = Item(Old);
+      if (New == Old)
+        return One;
+      Run.store(One, New);
+      return Run.load(One, Inner) == New.under(Run.Here)
+                 ? One
+                 : Run.allocate(New, Inner->Id);
+    }
+    if (!One.is<List>())
+      return One;
+    std::vector<Value> Parts = One.parts();
+    for (auto [Index, Part] : enumerate(Parts))
+      if (isMap(T))
+        Part = Run.each(Part, [&](const Datum &Entry) -> Value {
+          return Entry.parts().size() == 2
+                     ? Entry.withParts(
+                           {Entry.parts()[0], Item(Entry.parts()[1])})
+                     : Entry;
+        });
+      else if (T.Name.text() != "std::pair" || Index == 1)
+        Part = Item(Part);
+    return One.withParts(std::move(Parts));
+  });
+}
+
+std::optional<Value> ModelDomain::observe(Frame &Run, Symbol Name,
+                                          Symbol FieldId, const CppType &T,
+                                          const Value &Held) {
+  ArrayRef<const ModelPlace *> Places = Bound.boundTo(Name);
+  const Class *Owner = Code.ownerOf(FieldId);
+  auto IsOneOfSeveral = [&] {
+    return Owner && count_if(Owner->Fields, [&](const Field &Member) {
+                      return holdsScriptModule(Code, Code.type(Member.Type));
+                    }) > 1;
+  };
+  auto Module = [&](const Datum &One) -> Value {
+    // After `m = m.attr("encoder").toModule()`, m is the encoder.
+    if (const auto *Known = One.as<ScriptValue>();
+        Known && (Places.empty() || Known->BoundAs == Name))
+      return One;
+    if (const auto *Known = One.as<ScriptValue>();
+        Known && is_contained(Places, Known->Place) &&
+        Known->Holds == Known->Place->Holds) {
+      ScriptValue Same = *Known;
+      Same.BoundAs = Name;
+      return makeTerm(Same);
+    }
+    if (!Places.empty())
+      return modelsAt(Places, Name);
+    // Code out of sight may have put a part of the model there.
+    if (const Cause *Why = One.is<Unknown>() ? Run.causeOf(One) : nullptr;
+        Why && Why->IsUnset && IsOneOfSeveral())
+      return Run.Symbols.fresh(Cause::of(Why->Is, Why->Where, Why->Why.text()));
+    return bindBySource(Run, One);
+  };
+  SaveAndRestore Quietly(Run.IsReplaying, true);
+  Value New = rebind(Run, Held, T, Module, /*FillsUnknown=*/!Places.empty());
+  return New == Held ? std::nullopt : std::optional(New);
+}
+
+bool ModelDomain::learn(const Trace &Seen) {
+  bool Grew = false;
+  for (const auto &Added : Seen.facts<AddedName>(Trace::Unguarded))
+    for (const Alternative &Name : Added->Name) {
+      const auto *Vacant = Name.Is.as<Vague>();
+      const auto *Start = Name.Is.as<Prefixed>();
+      if (const auto *Whole = Name.Is.as<String>())
+        Grew |= Names[Added->Module].insert(Whole->Text).second;
+      else if (!Vacant || Vacant->Why->Is != Cause::Failed)
+        Grew |= Starts[Added->Module]
+                    .insert(Start ? Start->Start : Symbol())
+                    .second;
+    }
+  for (const auto &Added : Seen.facts<AddedKey>(Trace::Unguarded))
+    Grew |=
+        (Added->MayRemove ? Reduced : Extended).insert(Added->Callee).second;
+  return Grew;
+}
+
+bool ModelDomain::mayBeAdded(Frame &Run, const Definition &Module,
+                             StringRef Name) {
+  Run.consult();
+  return any_of(ArrayRef<const Definition *>{&Module, nullptr},
+                [&](const Definition *Owner) {
+                  return Names[Owner].contains(Symbol(Name)) ||
+                         any_of(Starts[Owner], [&](Symbol Start) {
+                           return Name.starts_with(Start.text());
+                         });
+                });
+}
+
+bool ModelDomain::mayGainKeys(Frame &Run, const Method &Callee) {
+  Run.consult();
+  return Extended.contains(&Callee);
+}
+
+bool ModelDomain::mayLoseKeys(Frame &Run, const Method &Callee) {
+  Run.consult();
+  return Reduced.contains(&Callee);
+}
+
+const Type *ModelDomain::scriptTypeOf(const CppType &Written) {
+  const CppType &T = Code.referred(Written);
+  if (auto Known = ScriptTypes.find(&T); Known != ScriptTypes.end())
+    return Known->second;
+  struct Form {
+    Type::Kind Is;
+    unsigned Arguments = 0;
+  };
+  static const StringMap<Form> Forms = {
+      {"at::TensorBase", {Type::Tensor}},
+      {"c10::Device", {Type::Device}},
+      {"c10::DeviceType", {Type::Device}},
+      {"c10::Scalar", {Type::Number}},
+      {"std::nullopt_t", {Type::None}},
+      {"c10::nullopt_t", {Type::None}},
+      {"std::basic_string", {Type::String}},
+      {"std::basic_string_view", {Type::String}},
+      {"c10::basic_string_view", {Type::String}},
+      {"std::optional", {Type::Optional, 1}},
+      {"c10::optional", {Type::Optional, 1}},
+      {"std::vector", {Type::List, 1}},
+      {"std::array", {Type::List, 1}},
+      {"c10::ArrayRef", {Type::List, 1}},
+      {"c10::List", {Type::List, 1}},
+      {"c10::Dict", {Type::Dict, 2}},
+      {"std::unordered_map", {Type::Dict, 2}},
+      {"std::tuple", {Type::Tuple, ~0U}}};
+  Type Made;
+  for (const CppType *Base : Code.withBases(T.Id))
+    if (auto Found = Forms.find(Base->Name.text());
+        Found != Forms.end() && Made.Is == Type::Unknown) {
+      Made.Is = Found->second.Is;
+      for (Symbol Id :
+           ArrayRef(Base->Arguments).take_front(Found->second.Arguments)) {
+        const Type *Inner = scriptTypeOf(Code.type(Id));
+        if (!Inner)
+          return ScriptTypes[&T] = nullptr;
+        Made.Arguments.push_back(*Inner);
+      }
+    }
+  if (Made.Is == Type::Unknown)
+    Made.Is = T.Is == CppType::Bool   ? Type::Bool
+              : T.Is == CppType::Real ? Type::Float
+              : is_contained(
+                    {CppType::Integer, CppType::Character, CppType::Enum}, T.Is)
+                  ? Type::Int
+              : (T.Is == CppType::Pointer || T.Is == CppType::Array) &&
+                      Code.argument(T).Is == CppType::Character
+                  ? Type::String
+                  : Type::Unknown;
+  return ScriptTypes[&T] =
+             Made.Is == Type::Unknown ? nullptr : Bound.intern(Made);
+}
+
+} // namespace torch_tidy

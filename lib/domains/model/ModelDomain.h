@@ -1,0 +1,60 @@
+#ifndef TORCH_TIDY_LIB_DOMAINS_MODEL_MODELDOMAIN_H
+#define TORCH_TIDY_LIB_DOMAINS_MODEL_MODELDOMAIN_H
+
+#include "lib/domains/model/ScriptValues.h"
+#include "lib/link/Frame.h"
+
+namespace torch_tidy {
+
+/// Knows which model each module is, and which names the code adds to models.
+class ModelDomain final : public Domain {
+public:
+  ModelDomain(const Program &Code, const Models &Bound)
+      : Bound(Bound), Code(Code) {}
+
+  bool watches(const CppType &T) override;
+  std::optional<Value> observe(Frame &Run, Symbol Name, Symbol FieldId,
+                               const CppType &T, const Value &Held) override;
+  bool learn(const Trace &Seen) override;
+
+  /// \p Module, with the models of the running function in the place of one
+  /// that is loaded or comes from outside.
+  Value bindBySource(Frame &Run, const Value &Module);
+
+  /// Whether some code may give \p Module the name \p Name.
+  bool mayBeAdded(Frame &Run, const Definition &Module, llvm::StringRef Name);
+  /// Whether some code may add keys to a dictionary that \p Callee returns.
+  bool mayGainKeys(Frame &Run, const Method &Callee);
+  bool mayLoseKeys(Frame &Run, const Method &Callee);
+
+  /// The TorchScript type of an IValue that is made from a \p T, or null.
+  const Type *scriptTypeOf(const CppType &T);
+
+  const Models &Bound;
+
+private:
+  Value modelsAt(llvm::ArrayRef<const ModelPlace *> Places, Symbol BoundAs);
+  llvm::ArrayRef<const ModelPlace *> placesOf(const Function &F) const;
+  Value rebind(Frame &Run, const Value &Held, const CppType &T,
+               llvm::function_ref<Value(const Datum &)> Module,
+               bool FillsUnknown);
+
+  const Program &Code;
+  /// The first of the variables that choose among the models of a place.
+  std::map<std::vector<const BoundModel *>, VariableId> Choosers;
+  VariableId NextChooser = 1;
+  /// Names, or their starts, by module. Null stands for any module.
+  llvm::DenseMap<const Definition *, llvm::DenseSet<Symbol>> Names, Starts;
+  llvm::DenseSet<const Method *> Extended, Reduced;
+  llvm::DenseMap<const CppType *, const Type *> ScriptTypes;
+};
+
+bool isScriptModule(const Program &Code, const CppType &T);
+
+/// The members, variables and functions of \p Unit that a model can be bound
+/// to.
+std::vector<Symbol> bindableNames(const Summary &Unit);
+
+} // namespace torch_tidy
+
+#endif

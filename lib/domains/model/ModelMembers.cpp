@@ -1,0 +1,53 @@
+#include "lib/domains/model/ModelMembers.h"
+#include "lib/domains/model/Access.h"
+#include "lib/domains/model/ScriptValues.h"
+#include <set>
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+using UsesByPath = std::map<std::string, std::set<Location>>;
+
+/// Lists the members of \p Module, and of those children that the code enters.
+static void listMembers(const BoundModel &Model, const Definition &Module,
+                        const std::string &Prefix, UsesByPath &Uses,
+                        std::vector<ModelMember> &Members) {
+  auto Add = [&](StringRef Name, std::string Declaration) {
+    const std::set<Location> &Own = Uses[Prefix + Name.str()];
+    if (!Own.empty() || !isBookkeeping(Name))
+      Members.push_back({Prefix + Name.str(),
+                         std::move(Declaration),
+                         {Own.begin(), Own.end()}});
+  };
+  for (const Method &Own : Module.Methods)
+    Add(Own.Name, toString(Own));
+  for (const Attribute &Own : Module.Attributes) {
+    Add(Own.Name, describe(Model, Own.Holds));
+    std::string Inner = Prefix + Own.Name + ".";
+    auto Next = Uses.lower_bound(Inner);
+    if (const Definition *Child = Model.Contents.find(Own.Holds);
+        Child && Next != Uses.end() &&
+        StringRef(Next->first).starts_with(Inner))
+      listMembers(Model, *Child, Inner, Uses, Members);
+  }
+}
+
+std::vector<InventoryModel> listModelMembers(const Models &Bound,
+                                             const Trace &Seen) {
+  std::map<const BoundModel *, UsesByPath> Uses;
+  for (const Found<ScriptUse> &Use : Seen.facts<ScriptUse>())
+    if (Use->Is < ScriptUse::Invoke && Use->Place && !Use->Member.empty())
+      Uses[Use->Place->Model][Use->Member.str()].insert(Use.where());
+  std::vector<InventoryModel> All;
+  for (const BoundModel &Model : Bound.all()) {
+    std::vector<ModelMember> Members;
+    listMembers(Model, Model.Contents.root(), "", Uses[&Model], Members);
+    stable_sort(Members, [](auto &A, auto &B) { return A.Path < B.Path; });
+    All.push_back({Model.File, std::move(Members)});
+  }
+  llvm::sort(All, [](auto &A, auto &B) { return A.File < B.File; });
+  return All;
+}
+
+} // namespace torch_tidy

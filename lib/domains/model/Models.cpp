@@ -1,0 +1,128 @@
+#include "lib/domains/model/Models.h"
+#include "lib/formats/ReadSignature.h"
+#include "lib/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+static Expected<Type> findSubmodule(const BoundModel &Model, StringRef Path) {
+  Type Found{Type::Named, {}, Model.Contents.Root};
+  if (Path.empty())
+    return Found;
+  for (StringRef Name : split(Path, '.')) {
+    const Definition &Parent = *Model.Contents.find(Found);
+    const Attribute *Child = Parent.findAttribute(Name);
+    if (Child && Model.Contents.find(Child->Holds)) {
+      Found = Child->Holds;
+      continue;
+    }
+    std::vector<std::string> Children;
+    for (const Attribute &Other : Parent.Attributes)
+      if (Other.Is == Attribute::Submodule)
+        Children.push_back(Other.Name);
+    std::optional<std::string> Nearest = nearestName(Name, Children);
+    return failure("{0} has no submodule '{1}'{2}", Model.File, Path,
+                   Nearest ? text("; did you mean '{0}'?", *Nearest) : "");
+  }
+  return Found;
+}
+
+Expected<const BoundModel *> Models::read(const std::string &Path) {
+  std::string File = Root.relative(Path);
+  for (const BoundModel &Known : Read)
+    if (Known.File == File)
+      return &Known;
+  Expected<Signature> Contents = readSignature(Path);
+  if (!Contents)
+    return Contents.takeError();
+  BoundModel &Model = Read.emplace_back(
+      BoundModel{File, sys::path::filename(Path).str(), std::move(*Contents)});
+  for (BoundModel &Other : drop_end(Read))
+    if (sys::path::filename(Other.File) == sys::path::filename(File)) {
+      Other.Label = Other.File;
+      Model.Label = File;
+    }
+  return &Model;
+}
+
+Models::Models(const Config &Options, const ProjectRoot &Root,
+               std::vector<std::string> &Problems)
+    : Options(Options), Root(Root) {
+  for (const ModelBinding &Declared : Options.Models) {
+    Expected<const BoundModel *> Model = read(Declared.File);
+    Expected<Type> Holds = Model ? findSubmodule(**Model, Declared.Submodule)
+                                 : Expected<Type>(Model.takeError());
+    if (Holds)
+      Places.push_back({&Declared, *Model, intern(*Holds)});
+    else
+      Problems.push_back(
+          text("{0}: {1}", Declared.DeclaredAt, toString(Holds.takeError())));
+  }
+}
+
+/// Those of \p Places whose binding \p Matches, and is not replaced by another.
+static std::vector<const ModelPlace *>
+choose(ArrayRef<ModelPlace> Places,
+       function_ref<bool(const ModelBinding &)> Matches) {
+  std::vector<const ModelPlace *> Chosen;
+  unsigned Highest = 0;
+  for (const ModelPlace &Place : Places)
+    if (Matches(*Place.Declared)) {
+      Chosen.push_back(&Place);
+      Highest = std::max(Highest, Place.Declared->Precedence);
+    }
+  erase_if(Chosen, [&](const ModelPlace *Place) {
+    return Place->Declared->Precedence < Highest;
+  });
+  return Chosen;
+}
+
+ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName) const {
+  auto [Entry, IsNew] = ByName.try_emplace(QualifiedName);
+  if (IsNew)
+    Entry->second = choose(Places, [&](const ModelBinding &Declared) {
+      return any_of(Declared.Names, [&](StringRef Name) {
+        return namesEntity(Name, QualifiedName.text());
+      });
+    });
+  return Entry->second;
+}
+
+bool Models::matchesSource(ArrayRef<std::string> Globs, Symbol File) const {
+  return !Globs.empty() &&
+         matchesPath(Globs, Options.Directory, Root.absolute(File.text()));
+}
+
+ArrayRef<const ModelPlace *> Models::boundToSource(Symbol File) const {
+  auto [Entry, IsNew] = BySource.try_emplace(File);
+  if (IsNew)
+    Entry->second = choose(Places, [&](const ModelBinding &Declared) {
+      return Declared.BindsEverySource || matchesSource(Declared.Sources, File);
+    });
+  return Entry->second;
+}
+
+std::vector<unsigned> Models::usedBindings() const {
+  std::vector<unsigned> Indexes;
+  for (auto [Index, Declared] : enumerate(Options.Models))
+    if (Used.contains(&Declared))
+      Indexes.push_back(Index);
+  return Indexes;
+}
+
+const Type *Models::intern(const Type &T) const {
+  return &Types.try_emplace(toString(T), T).first->second;
+}
+
+const Type *Models::intern(Symbol Spelling) const {
+  auto [Entry, IsNew] = Types.try_emplace(Spelling.str());
+  if (IsNew)
+    Entry->second =
+        expectedToOptional(parseType(Spelling.text())).value_or(Type());
+  return &Entry->second;
+}
+
+} // namespace torch_tidy

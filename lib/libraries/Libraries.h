@@ -1,0 +1,41 @@
+/// \file
+/// What the calls of each library mean. Each function adds the table that ends
+/// its file.
+
+#ifndef TORCH_TIDY_LIB_LIBRARIES_LIBRARIES_H
+#define TORCH_TIDY_LIB_LIBRARIES_LIBRARIES_H
+
+#include "lib/link/Rules.h"
+
+namespace torch_tidy {
+
+void addBindings(Rules &Meanings);
+void addDevices(Rules &Meanings);
+void addDistributed(Rules &Meanings);
+void addGraphs(Rules &Meanings);
+void addIValues(Rules &Meanings);
+void addNeuralModules(Rules &Meanings);
+void addPython(Rules &Meanings);
+void addReflection(Rules &Meanings);
+void addStandardContainers(Rules &Meanings);
+void addStandardStrings(Rules &Meanings);
+void addStandardSystem(Rules &Meanings);
+void addStandardUtilities(Rules &Meanings);
+void addTensorSubclasses(Rules &Meanings);
+void addTensors(Rules &Meanings);
+void addTorchScript(Rules &Meanings);
+
+/// Where rows match a call equally well, the earlier is tried first. So those
+/// that only record facts come before those that give results.
+inline void addLibraries(Rules &Meanings) {
+  for (auto Add :
+       {addTensorSubclasses, addDevices, addDistributed, addReflection,
+        addBindings, addPython, addGraphs, addNeuralModules, addTorchScript,
+        addIValues, addTensors, addStandardUtilities, addStandardStrings,
+        addStandardContainers, addStandardSystem})
+    Add(Meanings);
+}
+
+} // namespace torch_tidy
+
+#endif

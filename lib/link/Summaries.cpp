@@ -1,0 +1,237 @@
+#include "lib/link/Summaries.h"
+#include "lib/link/Interpreter.h"
+#include "lib/link/OutOfSight.h"
+#include "lib/link/Shape.h"
+#include "lib/support/Text.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace torch_tidy {
+
+// Past each of these limits something is lost, and says so where it is used.
+constexpr size_t MostDepth = 2000;
+constexpr unsigned MostRunsWithNumbers = 2000, MostRunsWithStrings = 20'000;
+constexpr int64_t BaseFuel = 3'000'000, FuelPerNode = 2000;
+constexpr uint64_t MostEffortOfCall = 2000;
+
+Summaries::Summaries(const Program &Code, const Rules &Meanings,
+                     Members &Stored)
+    : Code(Code), Meanings(Meanings), Stored(Stored) {
+  DenseMap<const Function *, SmallVector<const Function *, 2>> Users;
+  SmallVector<const Function *> Pending;
+  for (const Function *F : Code.functions()) {
+    for (const Function *Used : Code.usedBy(*F))
+      Users[Used].push_back(F);
+    if (any_of(F->Nodes, [&](const Node &Next) {
+          const auto *Made = Next.as<node::Call>();
+          return Made &&
+                 any_of(Meanings.find(*Made, Next.Type), [&](const Row *Rule) {
+                   return Meanings.matters(*Rule);
+                 });
+        }))
+      Pending.push_back(F);
+  }
+  while (!Pending.empty())
+    if (const Function *Next = Pending.pop_back_val();
+        Mattering.insert(Next).second)
+      append_range(Pending, Users[Next]);
+}
+
+Summaries::Fork &Summaries::start(const Function &Callee) {
+  Fork *&First = Starts[&Callee].first;
+  if (!First)
+    First = &Forks.emplace_back();
+  return *First;
+}
+
+static std::string edgeKey(const void *From, StringRef Answer) {
+  return (StringRef(reinterpret_cast<const char *>(&From), sizeof(void *)) +
+          Answer)
+      .str();
+}
+
+const Summaries::Run *Summaries::find(const Function &Callee, Boundary &Call) {
+  Fork *At = &start(Callee);
+  while (At && At->Asked) {
+    Call.ask(*At->Asked);
+    At = Edges.lookup(edgeKey(At, Call.exchanges().back().Answer));
+  }
+  return At ? At->Finished.get() : nullptr;
+}
+
+static bool isSame(const Question &A, const Question &B) {
+  Fingerprint First, Second;
+  std::visit([&](const auto &Asked) { First(Asked); }, A);
+  std::visit([&](const auto &Asked) { Second(Asked); }, B);
+  return A.index() == B.index() && First.bytes() == Second.bytes();
+}
+
+const Summaries::Run &Summaries::summarise(const Function &Callee,
+                                           Boundary &Call) {
+  auto Made = std::make_unique<Run>();
+  Made->Log.F = &Callee;
+  ++Starts[&Callee].second;
+  {
+    SaveAndRestore Fuel(ConditionTable::fuel(),
+                        BaseFuel + FuelPerNode * int64_t(Callee.Nodes.size()));
+    auto Own =
+        std::make_unique<Frame>(Code, Meanings, Stored, Made->Log, &Call);
+    Own->Now = {&Callee, &Callee.Nodes[Callee.Body]};
+    Call.attach(*Own);
+    Calls Dispatch(*Own, *this);
+    Active.insert(&Callee);
+    Value Arguments = Call.ask(ArgumentsQuestion{});
+    Value Result = interpret(Dispatch, Callee, Arguments.begin()->Is.parts());
+    Active.erase(&Callee);
+
+    Made->Log.Returns = Own->Here;
+    if (!Own->Here.isNever())
+      Made->Log.Result = shapeOf(*Own, Result);
+    Made->Does = Effects::of(*Own, Result);
+    Made->Effort = std::min(Own->Effort, MostEffortOfCall);
+    Made->IsProvisional = Own->IsProvisional;
+    Made->SkippedBranch = Own->SkippedBranch;
+    if (ConditionTable::fuel() <= 0 || Made->Log.IsAbandoned) {
+      Made->Log = {&Callee};
+      Made->Log.IsAbandoned = true;
+      Made->Does = Effects();
+    }
+  }
+
+  Fork *At = &start(Callee);
+  for (const Boundary::Exchange &Next : Call.exchanges()) {
+    // Only a cut in a recursion can make a function ask something else.
+    if (At->Finished || (At->Asked && !isSame(*At->Asked, Next.Asked)))
+      return *Unlisted.emplace_back(std::move(Made));
+    At->Asked = Next.Asked;
+    Fork *&After = Edges[edgeKey(At, Next.Answer)];
+    if (!After)
+      After = &Forks.emplace_back();
+    At = After;
+  }
+  if (At->Asked || At->Finished)
+    return *Unlisted.emplace_back(std::move(Made));
+  return *(At->Finished = std::move(Made));
+}
+
+const Summaries::Run &Summaries::findOrSummarise(const Function &Callee,
+                                                 std::optional<Boundary> &Call,
+                                                 Frame &Caller,
+                                                 ArrayRef<Value> Values,
+                                                 Hiding Hidden) {
+  const Run *Known = find(Callee, Call.emplace(Caller, Values, Hidden));
+  if (!Known)
+    Known = &summarise(Callee, Call.emplace(Caller, Values, Hidden));
+  Caller.IsProvisional |= Known->IsProvisional;
+  Caller.Log.Steps.push_back({Caller.Now, Caller.Here, Caller.LoopDepth > 0,
+                              nullptr, &Known->Log, Hidden == Hiding::AsInput});
+  return *Known;
+}
+
+/// Treats a call of \p Callee as one of a function that is out of sight.
+Value Summaries::giveUp(Calls &Dispatch, const Function &Callee,
+                        ArrayRef<Value> Values) {
+  const FunctionHeader &Header = Callee.Header;
+  const CppType &Returns = Code.type(Header.Returns);
+  Request Made{node::Call::Indirect,
+               {},
+               Symbol(text("'{0}', which is not followed", Header.Name))};
+  Made.Result = &Code.referred(Returns);
+  Made.YieldsAddress = Returns.Is == CppType::Reference;
+  if ((Made.HasObject = !Header.ThisType.empty() && !Values.empty())) {
+    // A closure would be run again, and not lost, if it were an operand.
+    Dispatch.Run.lose(
+        Values.front(),
+        Dispatch.Run.lostHere("it is given to " + Made.Name.text()),
+        Reach::Beyond);
+    Made.Operands.push_back({Null{}, &Code.type(Symbol())});
+    Values = Values.drop_front();
+  }
+  for (auto [Item, Parameter] : zip(Values, Callee.Variables)) {
+    const CppType &T = Code.type(Parameter.Type);
+    Made.Operands.push_back({Item, &Code.referred(T),
+                             T.Is != CppType::Reference ? Passing::ByValue
+                             : T.FirstIsConst ? Passing::ByConstReference
+                                              : Passing::ByReference});
+  }
+  if (Active.size() >= MostDepth || !Giving.insert(&Callee).second) {
+    for (const Argument &Given : Made.Operands)
+      Dispatch.Run.lose(Given.Item, Dispatch.Run.lostHere("it is given to " +
+                                                          Made.Name.text()));
+    Made.Operands.resize(Made.HasObject);
+    return callOutOfSight(Dispatch, Made);
+  }
+  Value Result = callOutOfSight(Dispatch, Made);
+  Giving.erase(&Callee);
+  return Result;
+}
+
+Value Summaries::call(Calls &Dispatch, const Function &Callee,
+                      ArrayRef<Value> Values) {
+  Frame &Caller = Dispatch.Run;
+  if (Caller.Here.isNever() || ConditionTable::fuel() <= 0)
+    return {};
+  if (Active.contains(&Callee) || Active.size() >= MostDepth) {
+    runLater(Callee);
+    return giveUp(Dispatch, Callee, Values);
+  }
+  unsigned Runs = Starts.lookup(&Callee).second;
+  std::optional<Boundary> Call;
+  const Run &Own =
+      findOrSummarise(Callee, Call, Caller, Values,
+                      Runs > MostRunsWithStrings   ? Hiding::All
+                      : Runs > MostRunsWithNumbers ? Hiding::Numbers
+                                                   : Hiding::None);
+  Caller.Effort += Own.Effort;
+  if (Own.Log.IsAbandoned) {
+    for (const Function *Used : Code.usedBy(Callee))
+      runLater(*Used);
+    return giveUp(Dispatch, Callee, Values);
+  }
+
+  // A branch is not dead just because the callers that are seen do not take it.
+  Caller.SkippedBranch |= Own.SkippedBranch;
+  if (Own.SkippedBranch && Call->gaveConstant() && matters(Callee) &&
+      Caller.Now.At) {
+    std::optional<Boundary> Other;
+    const Run &Supposed =
+        findOrSummarise(Callee, Other, Caller, Values, Hiding::AsInput);
+    if (Callee.Header.IsExternal && !Supposed.Log.IsAbandoned)
+      Supposed.Does.suppose(*Other, Callee);
+  }
+  return Own.Does.replay(*Call, Callee);
+}
+
+void Summaries::callAtAnyTime(Frame &Caller, const Function &Method,
+                              const Value &Object) {
+  if (Active.contains(&Method) || Active.size() >= MostDepth ||
+      ConditionTable::fuel() <= 0)
+    return runLater(Method);
+  std::optional<Boundary> Call;
+  const Run &Own =
+      findOrSummarise(Method, Call, Caller, Object, Hiding::AsInput);
+  if (Own.Log.IsAbandoned)
+    return;
+  Own.Does.suppose(*Call, Method);
+  const Cause *Why = Caller.lostHere("a destructor may write to it");
+  Value Itself = Caller.load(Object);
+  for (const Effects::Touched &Whole : Own.Does.Changed) {
+    ObjectId Id = Call->Objects[Whole.Id & ~FromCaller];
+    if (Itself != Value(Record{Id}))
+      for (const Effects::Write &Next : Whole.Writes)
+        if (!Object.only<Pointer>() || Object.only<Pointer>()->Object != Id)
+          Caller.lose(Pointer{Id, Next.Field}, Why);
+  }
+}
+
+void Summaries::forgetProvisional() {
+  for (Fork &Next : Forks)
+    if (Next.Finished && Next.Finished->IsProvisional) {
+      --Starts[Next.Finished->Log.F].second;
+      Next.Finished.reset();
+    }
+  erase_if(Unlisted, [](const auto &Next) { return Next->IsProvisional; });
+}
+
+} // namespace torch_tidy

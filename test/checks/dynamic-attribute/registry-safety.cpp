@@ -1,0 +1,58 @@
+// A safe fix keeps behaviour, a throw included, whatever the module went through.
+// RUN: prove-fixes safe %s %t %{flags} | FileCheck %s
+#include <torch/torch.h>
+
+namespace nn = torch::nn;
+using Tensor = torch::Tensor;
+
+struct Net : nn::Module {
+  explicit Net(bool gated) {
+    Tensor fresh = register_parameter("early", torch::ones(1));
+    named_parameters()["early"].sum();
+    // CHECK: named_parameters()["early"].sum();
+    early = fresh;
+    kept = register_parameter("kept", torch::ones(1));
+    swapped = register_parameter("swapped", torch::ones(1));
+    lent = register_parameter("lent", torch::ones(1));
+    head = register_module("head", nn::Linear(2, 2));
+    tied = register_module("tied", nn::Embedding(2, 2));
+    chosen = register_module("chosen", nn::Linear(nn::LinearOptions(2, 2).bias(gated)));
+    if (gated)
+      either = register_parameter("either", torch::ones(1));
+    else
+      either = register_parameter("either", torch::ones(2));
+  }
+  Tensor early, kept, swapped, lent, either;
+  nn::Linear head{nullptr}, chosen{nullptr};
+  nn::Embedding tied{nullptr};
+};
+
+void change(Net &net, Tensor other) {
+  std::swap(net.swapped, other);
+  Tensor *alias = &net.lent;
+  *alias = other;
+  net.replace_module("head", nn::Linear(2, 2));
+  net.tied->weight = other;
+}
+
+int calls = 0;
+static const char *counted_name() { return ++calls, "kept"; }
+
+void look_up(Net &net) {
+  net.named_parameters()["kept"].sum();
+  // CHECK: {{^}}  net.kept.sum();
+  net.named_parameters()["either"].sum();
+  // CHECK: {{^}}  net.either.sum();
+  net.named_parameters()[counted_name()].sum();
+  // CHECK: {{^}}  net.named_parameters()[counted_name()].sum();
+  net.named_parameters()["swapped"].sum();
+  // CHECK: {{^}}  net.named_parameters()["swapped"].sum();
+  net.named_parameters()["lent"].sum();
+  // CHECK: {{^}}  net.named_parameters()["lent"].sum();
+  net.named_parameters()["head.bias"].sum();
+  // CHECK: {{^}}  net.named_parameters()["head.bias"].sum();
+  net.named_parameters()["tied.weight"].sum();
+  // CHECK: {{^}}  net.named_parameters()["tied.weight"].sum();
+  net.named_parameters()["chosen.bias"].sum();
+  // CHECK: {{^}}  net.named_parameters()["chosen.bias"].sum();
+}
