@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-import torch
-
 WORDS = """wave rate mask state cache scale beam blank length chunk offset token
     energy logits speaker context window prompt margin stride vocab""".split()  # noqa: SIM905
 VERBS = ["encode", "decode", "score", "reset", "step", "align", "embed", "describe"]
@@ -20,6 +18,7 @@ class Type:
     parts: tuple["Type", ...] = ()
     keys: tuple[str, ...] = ()  # Those of a Dict's value.
     is_none: bool = False  # Whether an Optional's value is None.
+    mark: int = 3  # Goes into a leaf's value, to tell it from others.
 
     def __str__(self) -> str:
         inner = ", ".join(["str"] * (self.kind == "Dict") + list(map(str, self.parts)))
@@ -36,8 +35,12 @@ class Type:
             return "{" + ", ".join(f"'{key}': {items[0]}" for key in self.keys) + "}"
         if self.kind == "Tuple":
             return f"({', '.join(items)})"
-        leaves = {"int": "3", "float": "0.5", "bool": "True", "str": "'a'"}
-        return leaves.get(self.kind, "torch.ones(2)")
+        return {
+            "int": f"{self.mark}",
+            "float": f"{self.mark}.5",
+            "bool": "True",
+            "str": f"'a{self.mark}'",
+        }.get(self.kind, f"torch.ones(2) * {self.mark}")
 
 
 def random_type(rng: Random, depth: int = 2) -> Type:
@@ -124,6 +127,8 @@ def class_source(rng: Random, module: Module) -> str:
 
 
 def save(rng: Random, module: Module, archive: Path) -> None:
+    import torch  # Slow, and of no use to a run on programs that were kept.
+
     # TorchScript compiles from source, so the classes must be in a file.
     source = archive.with_suffix(".py")
     source.write_text(

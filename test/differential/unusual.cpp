@@ -484,8 +484,8 @@ CASE(typeProbed) {
   auto m = load();
   if (m.type()->findMethod("absent"))
     m.run_method("absent");
-  if (m.type()->hasAttribute("q"))
-    m.attr("q");
+  if (m.type()->hasAttribute("absent"))
+    m.attr("absent");
 }
 
 CASE(inputsCounted) {
