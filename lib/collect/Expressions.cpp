@@ -3,6 +3,7 @@
 
 #include "lib/collect/FunctionBuilder.h"
 #include "clang/AST/StmtVisitor.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -86,8 +87,11 @@ public:
                : VisitExpr(E);
   }
   NodeId VisitFloatingLiteral(const FloatingLiteral *E) {
+    // APFloat's inline code refers to data that another LLVM may lack, and then
+    // the plugin could not even be loaded to say that it is the wrong one.
     SmallString<32> Digits;
-    E->getValue().toString(Digits);
+    llvm::raw_svector_ostream(Digits)
+        << llvm::format("%.17g", E->getValueAsApproximateDouble());
     return B.add(node::Real{Symbol(Digits)}, E->getType());
   }
   NodeId VisitCXXNullPtrLiteralExpr(const CXXNullPtrLiteralExpr *E) {

@@ -208,6 +208,18 @@ static Ruling holderAt(LibraryCall &C) {
       C.from(1), C.result());
 }
 
+/// An entry can be replaced through an iterator, or a loop's reference.
+static Ruling iterate(LibraryCall &C) {
+  if (C[0].How == Passing::ByReference &&
+      (C.name() != "<items>" ||
+       C.Run.domain<Registry>().Uses.mayRebindItems(C.Run.Now)))
+    eachSubject(C, [&](ModuleRef Own) -> Value {
+      forgetEntries(C.Run, Own, keyKind(C.Run.Code, *Own.Written));
+      return {};
+    });
+  return handOutChildren(C);
+}
+
 static Ruling count(LibraryCall &C) {
   return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
 }
@@ -275,7 +287,8 @@ constexpr Row OtherRows[] = {
   {Dictionaries, "pop clear", drop},
   {Dictionaries, "contains", contains},
   {Containers, "size is_empty empty keys", count},
-  {Containers, "begin end items values <items>", handOutChildren},
+  {Containers, "begin end <items>", iterate},
+  {Containers, "items values", handOutChildren},
   {AnyModule, "<new>", makeErased},
   {AnyModule, "operator=", assignErased},
   {AnyModule, "forward any_forward", runErased},

@@ -276,6 +276,13 @@ static Ruling registerMember(LibraryCall &C) {
                 C.name() == "replace_module" ? Registered::Replace
                                              : Registered::Add,
                 Kind, Name, Item);
+    // A tensor's registration returns the entry itself, which can be assigned.
+    if (Kind != MemberKind::Module && C.written() &&
+        !C.written()->Written.IsDiscarded &&
+        C.Run.domain<Registry>().Uses.mayRebind(C.Run.Now))
+      changeEntry(C.Run, Own, Registered::Replace, Kind, Name,
+                  C.Run.Symbols.fresh(C.Run.lostHere(
+                      "a reference to its entry is kept", Cause::Probe)));
     return {};
   });
   return Item;
@@ -335,6 +342,7 @@ constexpr TypeRow TypeRows[] = {{Module, nullptr, /*HasIdentity=*/true},
 void addNeuralModules(Rules &Meanings) {
   addNeuralContainers(Meanings);
   addNeuralLookups(Meanings);
+  addNeuralRewrites(Meanings);
   Meanings.add(AccessRows, /*Matters=*/true);
   Meanings.add(OtherRows);
   Meanings.add(TypeRows);

@@ -34,6 +34,15 @@ std::optional<Value> Calls::apply(const Request &Made,
   return std::nullopt;
 }
 
+void Calls::notify(const Request &Made, Symbol Event) {
+  for (const Row *Rule :
+       Run.Meanings.find({}, Event, false, Made.Operands[0].Type->Id))
+    if (StringRef(Rule->Names) != "*") {
+      LibraryCall Call(*this, Made, *Rule);
+      Rule->Apply(Call);
+    }
+}
+
 Value Calls::copyOrAssign(const Request &Made) {
   const Argument &Source = Made.Operands.back();
   Value Item = read(Source);
@@ -74,6 +83,8 @@ Value Calls::call(const Request &Made, ArrayRef<const Row *> Rules) {
     return Null{};
   }
 
+  if (static const Symbol Assign("<assign>"); Made.Is == Kind::Assignment)
+    notify(Made, Assign);
   // To assign to a tuple of references is to assign through them.
   if (Made.Is == Kind::Copy ||
       (Made.Is == Kind::Assignment &&

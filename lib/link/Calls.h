@@ -37,6 +37,9 @@ public:
   std::optional<Value> apply(const Request &Made,
                              llvm::ArrayRef<const Row *> Rules);
 
+  /// Shows \p Made to the rows of its first operand that name \p Event.
+  void notify(const Request &Made, Symbol Event);
+
   /// The value of \p Given, which is not copied.
   Value read(const Argument &Given);
   /// A new value of type \p T, as `T(arguments...)` makes it.

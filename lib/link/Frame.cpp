@@ -11,6 +11,9 @@ using namespace llvm;
 namespace torch_tidy {
 
 constexpr size_t MostAlternatives = 32;
+/// To test a value takes a new variable for each unknown that it may be, above
+/// those that choose among them. In that order a diagram doubles with each.
+constexpr unsigned MostUnknowns = 4;
 
 Frame::Frame(const Program &Code, const Rules &Meanings, Members &Stored,
              Activation &Log, Boundary *Caller)
@@ -37,7 +40,25 @@ Bounds boundsOf(const CppType &T) {
              : Bounds{};
 }
 
+Value Frame::mergeUnknowns(const Value &Item, unsigned Most) {
+  auto IsOpen = [](const Alternative &Next) {
+    return Next.Is.is<Unknown>() || Next.Is.is<Prefixed>();
+  };
+  if (Item.size() <= Most || count_if(Item, IsOpen) <= Most)
+    return Item;
+  const Cause *Why = lostHere("it can have too many values");
+  for (const Alternative &Next : make_filter_range(Item, IsOpen))
+    Why = Cause::worse(Why, causeOf(Next.Is));
+  Datum Any = Symbols.fresh(Why);
+  Value Result;
+  for (const Alternative &Next : Item)
+    Result.add(Next.When, IsOpen(Next) ? Any : Next.Is, Next.Given);
+  return Result;
+}
+
 Value Frame::bounded(Value Item) {
+  if (Item.size() > MostUnknowns)
+    Item = mergeUnknowns(Item, MostUnknowns);
   if (Item.size() <= MostAlternatives)
     return Item;
   const Cause *Why = lostHere("it can have too many values");
@@ -295,7 +316,7 @@ void Frame::storeAt(const Pointer &Address, const Value &Item,
                     ? Item.under(Here)
                     : replacePart(Memory.read(Owner, Field), Path, Item);
   Memory.write(Owner, Field, Whole);
-  if (Memory[Owner].Slots[Field].Written.size() > MostAlternatives) {
+  if (Memory[Owner].Slots[Field].Written.size() > MostUnknowns) {
     Value Fewer = bounded(Memory[Owner].Slots[Field].Written);
     Memory[Owner].Slots[Field].Written = std::move(Fewer);
   }

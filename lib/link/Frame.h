@@ -45,6 +45,8 @@ public:
   void when(Condition Test, llvm::function_ref<void()> Action);
   /// Whether \p Item is neither zero nor null.
   Condition truth(const Value &Item);
+  /// \p Item, with one lost value for its unknowns if it has over \p Most.
+  Value mergeUnknowns(const Value &Item, unsigned Most);
   /// The answer to a probe of a model. See Condition::actual().
   Value answer(const Value &Truth, const CppType &T);
 

@@ -202,6 +202,15 @@ private:
     if (!arriveAt(At))
       return {};
     const CppType &T = typeOf(At);
+    if (!N.IsOnlyRead && !Code.findField(N.Id))
+      Dispatch.notify({node::Call::Direct,
+                       {},
+                       N.Name,
+                       {},
+                       {{Object, &Code.type(N.Class), Passing::ByReference}},
+                       true,
+                       &T},
+                      Symbol("." + unqualified(N.Name.text()).str()));
     Value Address =
         Run.each(Run.load(Object, &Code.type(N.Class)),
                  [&](const Datum &Whole) -> Value {

@@ -245,28 +245,16 @@ static size_t countUnknowns(const Value &Item) {
       Item, [](const Alternative &Next) { return Next.Is.is<Unknown>(); });
 }
 
-/// \p Item with one lost value in the place of its several unknowns.
-static Value mergeUnknowns(Frame &Run, const Value &Item) {
-  if (countUnknowns(Item) < 2)
-    return Item;
-  Unknown Any = Run.Symbols.fresh(Cause::worse(
-      Run.lostHere("it can have too many values"), Run.causeOf(Item)));
-  Value Result;
-  for (const Alternative &Next : Item)
-    Result.add(Next.When, Next.Is.is<Unknown>() ? Any : Next.Is, Next.Given);
-  return Result.under(Run.Here);
-}
-
 Value applyOperator(Frame &Run, StringRef Operator, const Value &Left,
                     const Value &Right, const CppType &T) {
-  // Each pair of unknowns would be tested by a new variable, above those that
-  // choose the pair. In that order a diagram doubles with each pair.
+  // Each pair of unknowns is a new unknown.
   constexpr size_t MostPairs = 4;
   size_t OnLeft = countUnknowns(Left), OnRight = countUnknowns(Right);
   if (std::max(OnLeft, OnRight) > 1 &&
       std::max(OnLeft * Right.size(), OnRight * Left.size()) > MostPairs)
-    return applyOperator(Run, Operator, mergeUnknowns(Run, Left),
-                         mergeUnknowns(Run, Right), T);
+    return applyOperator(Run, Operator,
+                         Run.mergeUnknowns(Left, 1).under(Run.Here),
+                         Run.mergeUnknowns(Right, 1).under(Run.Here), T);
   if (Operator == ".*")
     return memberAt(Run, Left, Right);
   if (Operator == "==" || Operator == "!=") {

@@ -29,7 +29,9 @@ using CallRule = std::optional<Value> (*)(LibraryCall &);
 /// The name "*" matches every call in the scope, after the rows that name it.
 /// "<new>" is a constructor, "<convert>" a conversion operator, "<items>" what
 /// a range-based `for` walks, as a List, "<reference>" what a wrapper refers
-/// to, and "<constant>" an enumerator. Copies and assignments need no rule.
+/// to, and "<constant>" an enumerator. Copies and assignments need no rule, but
+/// "<assign>" sees each assignment, and ".name" each use of a library's data
+/// member that may write to it.
 struct Row {
   const char *Scopes;
   const char *Names;

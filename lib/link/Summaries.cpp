@@ -73,8 +73,11 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
   Made->Log.F = &Callee;
   ++Starts[&Callee].second;
   {
+    // Conditions are never freed, so code that has used up its fuel gets less.
+    int64_t Allowed = BaseFuel + FuelPerNode * int64_t(Callee.Nodes.size());
     SaveAndRestore Fuel(ConditionTable::fuel(),
-                        BaseFuel + FuelPerNode * int64_t(Callee.Nodes.size()));
+                        Allowed >>
+                            std::min(2 * Abandoned[Callee.Header.Where], 8u));
     auto Own =
         std::make_unique<Frame>(Code, Meanings, Stored, Made->Log, &Call);
     Own->Now = {&Callee, &Callee.Nodes[Callee.Body]};
@@ -93,6 +96,7 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
     Made->IsProvisional = Own->IsProvisional;
     Made->SkippedBranch = Own->SkippedBranch;
     if (ConditionTable::fuel() <= 0 || Made->Log.IsAbandoned) {
+      ++Abandoned[Callee.Header.Where];
       Made->Log = {&Callee};
       Made->Log.IsAbandoned = true;
       Made->Does = Effects();

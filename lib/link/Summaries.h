@@ -5,6 +5,7 @@
 #include "lib/link/Effects.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
+#include <map>
 
 namespace torch_tidy {
 
@@ -62,6 +63,7 @@ private:
   Members &Stored;
   llvm::DenseSet<const Function *> Mattering, Active, Giving;
   llvm::SetVector<const Function *> Unfollowed;
+  std::map<Location, unsigned> Abandoned; ///< Runs, of any template instance.
   std::deque<Fork> Forks;
   llvm::DenseMap<const Function *, std::pair<Fork *, unsigned>> Starts;
   llvm::StringMap<Fork *> Edges; ///< By the address of a fork, and an answer.

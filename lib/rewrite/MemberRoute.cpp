@@ -88,6 +88,14 @@ std::optional<Stop> RouteBuilder::useMember(const PathStep &Step) {
               is_contained(Step.Held.Kept->AlwaysIn, Member->Id) &&
               History.isSettled(Member->Id, Step.Held.Builder) &&
               History.Known.isClosed({Class, /*IsExact=*/false, nullptr});
+    // clone() registers anew, with reset() and not with a constructor.
+    IsSafe &=
+        Step.Held.Sources.size() < 2 ||
+        all_of(
+            Step.Held.Sources,
+            [&](const Registration *Made) {
+              return is_contained(History.fieldsHolding(*Made), Member->Id);
+            });
     return Stop{Member->Name, formOf(Code, Code.type(Member->Type))};
   }
   // A layer's own members are in reach only once the layer is.

@@ -16,6 +16,10 @@ static Location assignedText(Site At) {
   if (!Made || Made->Arguments.size() != 1 || !Made->Written.Range.isValid())
     return {};
   const Node &Item = *asWritten(*At.F, Made->Arguments[0].Item).At;
+  // The inner one of a chain of assignments gets its own fix.
+  if (Item.as<node::Call>() &&
+      Item.as<node::Call>()->Name.text() == "operator=")
+    return {};
   Location Range = Item.as<node::Call>() ? Item.as<node::Call>()->Written.Range
                    : Item.as<node::Member>()
                        ? Item.as<node::Member>()->Written.Range
@@ -28,11 +32,65 @@ static Location assignedText(Site At) {
              : Location();
 }
 
+/// Whether a fix to \p Lost would also reach a member that it does not suit: a
+/// namesake in a base or a derived class, or one in another instance of a
+/// template.
+static bool hasNamesake(const Program &Code, const UnregisteredMember &Lost) {
+  Symbol Own = Lost.Owner->Id;
+  return any_of(Code.classes(), [&](const Class *Other) {
+    bool IsInstance = Other->Where == Lost.Owner->Where;
+    return Other->Id != Own &&
+           (IsInstance || Code.isA(Other->Id, Own) ||
+            Code.isA(Own, Other->Id)) &&
+           any_of(Other->Fields, [&](const Field &Member) {
+             return Member.Name == Lost.Member->Name &&
+                    (!IsInstance ||
+                     !formOf(Code, Code.type(Member.Type)).isHandle());
+           });
+  });
+}
+
+/// Whether the name may be registered already when \p Run, a constructor or
+/// reset(), starts its body.
+static bool mayRunOnBuilt(const MemberHistory &History, const Activation &Run) {
+  const Function &F = *Run.F;
+  const Program &Code = History.Code;
+  if (F.Header.Is == FunctionHeader::Constructor)
+    return any_of(Run.Steps,
+                  [&](const Step &Taken) {
+                    return Taken.Callee && isConstruction(*Taken.Callee->F) &&
+                           Taken.Callee->F->Header.ThisType ==
+                               F.Header.ThisType;
+                  }) ||
+           any_of(F.Nodes, [&](const Node &Next) {
+             const auto *Made = Next.as<node::Call>();
+             return Made && Made->Is == node::Call::Copy && Made->Object &&
+                    isNeuralModule(Code, Code.type(Made->Object->Type));
+           });
+  DenseSet<const Activation *> Callers;
+  return any_of(History.Seen.callers(Run), [&](StepIn Call) {
+    return Call.Run->F && (!isConstruction(*Call.Run->F) || Call.At->InLoop ||
+                           !Callers.insert(Call.Run).second ||
+                           mayRunOnBuilt(History, *Call.Run));
+  });
+}
+
+/// Whether some run of the assignment \p At may store an empty holder.
+static bool mayBeEmpty(const MemberHistory &History, const Field &Member,
+                       Site At) {
+  return any_of(History.assignmentsTo(Member.Id), [&](const auto &Write) {
+    return Write.At->At.At == At.At &&
+           any_of(Write->Item, [](const Alternative &Next) {
+             return !Next.Is.is<PointerTo>();
+           });
+  });
+}
+
 std::optional<Fix> registerMember(const MemberHistory &History,
                                   const UnregisteredMember &Lost) {
   const Program &Code = History.Code;
   Symbol Name = Lost.Member->Name;
-  if (!Lost.Form.isHandle() ||
+  if (!Lost.Form.isHandle() || hasNamesake(Code, Lost) ||
       !History.Known
            .find({Lost.Owner->Id, false, nullptr}, MemberKind::Module, Name)
            .Sources.empty())
@@ -44,7 +102,10 @@ std::optional<Fix> registerMember(const MemberHistory &History,
 
   // It changes what checkpoints hold and what the optimizer trains.
   Fix Repair{text("register it as \"{0}\"", Name), /*IsSafe=*/false};
-  std::string Call = text("register_module(\"{0}\", ", Name);
+  // A template does not find the members of a dependent base by itself.
+  std::string Call =
+      text("{0}register_module(\"{1}\", ",
+           Lost.Owner->Id.text().contains('<') ? "this->" : "", Name);
   DenseSet<const Node *> Done;
   for (const auto &Write : Writes) {
     const FunctionHeader &Header = Write.function().Header;
@@ -53,6 +114,7 @@ std::optional<Fix> registerMember(const MemberHistory &History,
                             ? unqualified(Header.Name.text()) == "reset"
                             : Header.Is == FunctionHeader::Constructor;
     if (!IsRightPlace || Write.At->InLoop || Header.Class != Lost.Owner->Id ||
+        mayRunOnBuilt(History, *Write.Run) ||
         any_of(Writes, [&](const auto &Other) {
           return Other.Run == Write.Run && Other.At < Write.At &&
                  Other.At->When.meets(Write.At->When);
@@ -60,11 +122,16 @@ std::optional<Fix> registerMember(const MemberHistory &History,
       return std::nullopt;
     if (!Done.insert(Write.At->At.At).second)
       continue;
+    // To register an empty holder throws.
+    bool NeedsTest = mayBeEmpty(History, *Lost.Member, Write.At->At);
     if (Write->IsInitializer && Header.BodyStart) {
-      Repair.Edits.push_back(insertLine(
-          *Header.BodyStart,
-          Call + ownMember(Code, Write.function(), Name.text()) + ");"));
-    } else if (Location Start = assignedText(Write.At->At); Start.isValid()) {
+      std::string Own = ownMember(Code, Write.function(), Name.text());
+      Repair.Edits.push_back(
+          insertLine(*Header.BodyStart,
+                     text("{0}{1}{2});",
+                          NeedsTest ? text("if ({0}) ", Own) : "", Call, Own)));
+    } else if (Location Start = assignedText(Write.At->At);
+               Start.isValid() && !NeedsTest) {
       Location End = Start;
       End.Offset += std::exchange(Start.Length, 0);
       End.Length = 0;

@@ -76,8 +76,10 @@ static void fail(Frame &Run, Site At, std::string Message, std::string Advice,
   Fault Why{Symbol(CommHookCheck)};
   Why.Before = std::move(Message);
   Why.Advice = std::move(Advice);
-  // The project's own caller may cope with what a Reducer would not.
-  Why.IsRisk = IsRisk || Run.Code.isCalledDirectly(*Run.Now.F);
+  // The project's own caller may cope with what a Reducer would not, and a
+  // hook that is overridden may never run.
+  Why.IsRisk = IsRisk || Run.Code.isCalledDirectly(*Run.Now.F) ||
+               !Run.Code.overriders(Run.Now.F->Header.Id).empty();
   Run.fail(Failure{At, intern(std::move(Why))}, Run.Code.type(Symbol()));
 }
 

@@ -75,6 +75,8 @@ static std::optional<Symbol> constantName(const ScriptSite &Own,
 
 /// Why \p Own is not proved in a run where no access answers for it, or null.
 static const Cause *strayCause(const ScriptSite &Own) {
+  if (Own.IsGuarded)
+    return nullptr;
   // Code also makes lists and IValues for itself, which are no model's.
   if (Own.Is == ScriptUse::Element && Own.Dependents.empty())
     return nullptr;

@@ -42,6 +42,7 @@ ScriptSites::ScriptSites(const Trace &Seen) {
     if (!Own)
       Own = &All.emplace_back(ScriptSite{At, Use->Is});
     Own->Is = std::min(Own->Is, Use->Is);
+    Own->IsGuarded = Surest[At.At] == Trace::Unguarded;
     Own->Uses.push_back(Use.Fact);
   }
 

@@ -21,6 +21,8 @@ struct ScriptSite {
   llvm::SmallVector<const ScriptSite *, 1> Dependents, Origins;
   /// The string that is its key in each run, if there is one.
   std::optional<Symbol> OnlyName;
+  /// It runs only where a probe gives another answer than the model does.
+  bool IsGuarded = false;
 
   bool takesName() const { return Is < ScriptUse::Invoke; }
   bool invokes() const;

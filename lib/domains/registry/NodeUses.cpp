@@ -113,6 +113,29 @@ bool NodeUses::mayRebind(Site At) const {
   return true;
 }
 
+bool NodeUses::mayRebindItems(Site At) const {
+  const Function &F = *At.F;
+  const auto *Loop = At.At->as<node::ForEach>();
+  const auto *Body = Loop ? F[Loop->Body].as<node::Sequence>() : nullptr;
+  const auto *Item =
+      Body ? F[Body->Items.front()].as<node::Declare>() : nullptr;
+  if (!Item)
+    return true;
+  // The nodes of the body lie between its variable and the loop.
+  for (NodeId Id = Body->Items.front(); Id < idOf(At); ++Id)
+    if (const auto *Named = F[Id].as<node::Local>();
+        Named && Named->Index == Item->Index) {
+      Site Entry{&F, &F[Id]};
+      if (Use Own = useOf(Entry);
+          Own.IsObject && Own.Call &&
+          is_contained({"value", "operator*"}, Own.Call->Name.text()))
+        Entry = Own.By;
+      if (mayRebind(Entry))
+        return true;
+    }
+  return false;
+}
+
 bool NodeUses::runsEveryTurn(Site At) const {
   for (Site Outer = parentOf(At); Outer.At; At = Outer, Outer = parentOf(At)) {
     if (Outer.At->as<node::Choice>() || Outer.At->as<node::Try>())

@@ -27,6 +27,8 @@ public:
   /// Whether the handle at the address \p At may be made to hold another
   /// object.
   bool mayRebind(Site At) const;
+  /// Likewise, for the items that the range-based `for` \p At refers to.
+  bool mayRebindItems(Site At) const;
   /// Whether it is in a loop, each turn of which comes to it.
   bool runsEveryTurn(Site At) const;
 

@@ -253,6 +253,13 @@ void rearrange(Frame &Run, ModuleRef Container, MemberKind Kind,
   loseLength(Run, Container.Whole);
 }
 
+void forgetEntries(Frame &Run, ModuleRef Module, MemberKind Kind) {
+  Value Any = Run.Symbols.fresh(
+      Run.lostHere("the module is changed in place", Cause::Probe));
+  for (Registered::Change How : {Registered::Replace, Registered::Remove})
+    apply(Run, Module, {How, Kind, {}, false, Registered::Prefix}, Any);
+}
+
 void exposeChildren(Frame &Run, Record Whole, const Cause *Why) {
   const Program &Code = Run.Code;
   SmallSetVector<ObjectId, 8> Modules;

@@ -53,6 +53,9 @@ void appendElement(Frame &Run, ModuleRef List, const Value *Name,
 void rearrange(Frame &Run, ModuleRef Container, MemberKind Kind,
                const Value &Item);
 
+/// Says that any name of this kind may now be added, replaced or gone.
+void forgetEntries(Frame &Run, ModuleRef Module, MemberKind Kind);
+
 /// Code that is not followed gets the children of \p Whole, and may set their
 /// plain data members. What it registers in them, the layouts will show.
 void exposeChildren(Frame &Run, Record Whole, const Cause *Why);

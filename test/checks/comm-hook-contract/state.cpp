@@ -155,3 +155,14 @@ HOOK(SumsInBraces) {
   return state_->allreduce(tensors, {c10d::ReduceOp::SUM})->getFuture();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this allreduce sums
 }
+
+struct Placeholder : Base {
+  using Base::Base;
+  Result runHook(c10d::GradBucket &) override { return {}; }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: runHook returns a null Future
+};
+Result reduce(c10d::GradBucket &bucket);
+struct Overriding : Placeholder {
+  using Placeholder::Placeholder;
+  Result runHook(c10d::GradBucket &bucket) override { return reduce(bucket); }
+};

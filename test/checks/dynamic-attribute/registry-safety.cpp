@@ -56,3 +56,21 @@ void look_up(Net &net) {
   net.named_parameters()["chosen.bias"].sum();
   // CHECK: {{^}}  net.named_parameters()["chosen.bias"].sum();
 }
+
+struct Swapped : nn::Module {
+  Swapped() { w = register_parameter("w", torch::ones(2)); }
+  void swap_in() { parameters_["w"] = torch::zeros(2); }
+  Tensor w;
+};
+struct Forgetful : nn::Cloneable<Forgetful> {
+  Forgetful() { w = register_parameter("w", torch::ones(2)); }
+  void reset() override { register_parameter("w", torch::ones(2)); }
+  Tensor w;
+};
+
+void look_up(Swapped &swapped, Forgetful &clone) {
+  swapped.named_parameters()["w"].sum();
+  // CHECK: {{^}}  swapped.named_parameters()["w"].sum();
+  clone.named_parameters()["w"].sum();
+  // CHECK: {{^}}  clone.named_parameters()["w"].sum();
+}

@@ -55,6 +55,7 @@ void by_references_that_stay_good(Module &m) {
   string &first = queue[0];
   queue.push_front("rat");
   m.attr(first);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: small.yaml has no attribute 'rat'
 }
 
 void by_a_view(Module &m) {

@@ -15,7 +15,7 @@ static nn::Linear dense() { return nn::Linear(2, 2); }
 
 struct Careless : nn::Module {
   Careless(Block given) : given(given), kept(register_module("kept", dense())) {
-    // UNSAFE: register_module("given", this->given);
+    // UNSAFE: if (this->given) register_module("given", this->given);
     lost = dense();
     // UNSAFE: lost = register_module("lost", dense());
     for (int i = 0; i < 3; ++i)
