@@ -187,8 +187,9 @@ Value Calls::callVirtual(const Request &Made, ArrayRef<Value> Values) {
       for (Symbol Class : drop_end(Classes)) {
         Condition IsThat = Run.Symbols.equals(Which, Class);
         if (Class == Is.Type)
-          IsThat &= Run.Symbols.freshCondition(
-              Run.lostHere("it may be only a base class"));
+          IsThat &= Run.truth(Run.Symbols.derive(
+              DynamicClass, {Which},
+              Run.lostHere("it may be only a base class"), Boolean));
         Chosen = Value::choice(IsThat, IndexOf(Class), Chosen);
       }
     }

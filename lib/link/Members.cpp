@@ -170,6 +170,23 @@ bool Members::learn(const Trace &Seen) {
     Own.Shape = join(Own.Shape, Shape);
   }
 
+  // A run that was given up has no facts, and may have set what it names.
+  DenseSet<const Function *> GivenUp;
+  for (const Activation *Run : Seen.activations())
+    if (Run->IsAbandoned && Run->F && GivenUp.insert(Run->F).second)
+      for (const Node &Next : Run->F->Nodes) {
+        const auto *Member = Next.as<node::Member>();
+        const auto *Variable = Next.as<node::Global>();
+        if (Variable || (Member && !Member->IsOnlyRead)) {
+          Value &Shape = Found[Member ? Member->Id : Variable->Id].Shape;
+          Shape =
+              join(Shape,
+                   makeTerm(Vague{Cause::of(
+                       Cause::Probe, Next.Where,
+                       "a function that is too large to follow may set it")}));
+        }
+      }
+
   bool Grew = false;
   SmallVector<Symbol> Stuck;
   for (auto &[Id, New] : Found) {

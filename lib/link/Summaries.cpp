@@ -13,6 +13,9 @@ namespace torch_tidy {
 constexpr size_t MostDepth = 2000;
 constexpr unsigned MostRunsWithNumbers = 2000, MostRunsWithStrings = 20'000;
 constexpr int64_t BaseFuel = 3'000'000, FuelPerNode = 2000;
+/// A function that leads to no access only computes values, which can be lost.
+/// It has less, and pays too for what its callees take beyond the usual.
+constexpr int64_t BaseFuelOfHelper = 100'000, UsualFuelPerNode = 200;
 constexpr uint64_t MostEffortOfCall = 2000;
 
 Summaries::Summaries(const Program &Code, const Rules &Meanings,
@@ -72,12 +75,14 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
   auto Made = std::make_unique<Run>();
   Made->Log.F = &Callee;
   ++Starts[&Callee].second;
+  int64_t Size = Callee.Nodes.size(), Excess = 0;
   {
     // Conditions are never freed, so code that has used up its fuel gets less.
-    int64_t Allowed = BaseFuel + FuelPerNode * int64_t(Callee.Nodes.size());
-    SaveAndRestore Fuel(ConditionTable::fuel(),
-                        Allowed >>
-                            std::min(2 * Abandoned[Callee.Header.Where], 8u));
+    int64_t Allowed =
+        (matters(Callee) ? BaseFuel + FuelPerNode * Size
+                         : BaseFuelOfHelper + 2 * UsualFuelPerNode * Size) >>
+        std::min(2 * Abandoned[Callee.Header.Where], 8u);
+    SaveAndRestore Fuel(ConditionTable::fuel(), Allowed);
     auto Own =
         std::make_unique<Frame>(Code, Meanings, Stored, Made->Log, &Call);
     Own->Now = {&Callee, &Callee.Nodes[Callee.Body]};
@@ -95,6 +100,7 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
     Made->Effort = std::min(Own->Effort, MostEffortOfCall);
     Made->IsProvisional = Own->IsProvisional;
     Made->SkippedBranch = Own->SkippedBranch;
+    Excess = Allowed - ConditionTable::fuel() - UsualFuelPerNode * Size;
     if (ConditionTable::fuel() <= 0 || Made->Log.IsAbandoned) {
       ++Abandoned[Callee.Header.Where];
       Made->Log = {&Callee};
@@ -102,6 +108,10 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
       Made->Does = Effects();
     }
   }
+
+  if (const Function *From = Call.Caller.Log.F;
+      From && !matters(*From) && Excess > 0 && !Made->Log.IsAbandoned)
+    ConditionTable::fuel() -= Excess;
 
   Fork *At = &start(Callee);
   for (const Boundary::Exchange &Next : Call.exchanges()) {

@@ -125,7 +125,10 @@ bool NodeUses::mayRebindItems(Site At) const {
   for (NodeId Id = Body->Items.front(); Id < idOf(At); ++Id)
     if (const auto *Named = F[Id].as<node::Local>();
         Named && Named->Index == Item->Index) {
-      Site Entry{&F, &F[Id]};
+      // The variable is a reference, so it is loaded for the address.
+      Site Entry = parentOf({&F, &F[Id]});
+      if (!Entry.At || !Entry.At->as<node::Load>())
+        return true;
       if (Use Own = useOf(Entry);
           Own.IsObject && Own.Call &&
           is_contained({"value", "operator*"}, Own.Call->Name.text()))
