@@ -432,7 +432,10 @@ private:
   }
 
   Value visit(const node::Jump &N, const Node &) {
-    // The label has already allowed for all that may come back to it.
+    // The label has already allowed for all that may come back to it, on the
+    // paths that passed it.
+    Run.Log.IsAbandoned |=
+        N.IsBackward && !Run.Here.implies(Passed.lookup(N.Label));
     (N.IsBackward ? Run.Left.Aborted : Run.Left.Jumped[N.Label]) |=
         std::exchange(Run.Here, Condition::never());
     return Null{};
@@ -445,6 +448,7 @@ private:
       Run.Left.Jumped.erase(Arrived);
     }
     if (N.IsRevisited && arriveAt(At)) {
+      Passed[N.Id] |= Run.Here;
       const Cause *Why = Run.lostHere("a goto comes back here", Cause::Probe);
       for (ObjectId Variable : Variables)
         if (Variable)
@@ -502,6 +506,8 @@ private:
   const Function &F;
   Value This;
   std::vector<ObjectId> Variables; ///< 0, which is Result, if not yet declared.
+  /// The paths that came to each label that a jump goes back to.
+  SmallDenseMap<LabelId, Condition> Passed;
   Pointer Result;
 };
 

@@ -33,6 +33,7 @@ public:
   }
   /// \p T, or what it refers to if it is a reference.
   const CppType &referred(const CppType &T) const {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): we own types.
     return T.Is == CppType::Reference ? argument(T) : T;
   }
   /// The type \p Id, and then its bases at any depth, a library's too.

@@ -36,7 +36,8 @@ constexpr auto countFields(int) -> decltype(T{Fields{}..., AnyField{}}, 0) {
 template <typename T, typename Visitor>
 void visitFields(T &Record, Visitor &Visit) {
   constexpr int Count = countFields<std::remove_const_t<T>>(0);
-  static_assert((Count >= 1 || std::is_empty_v<T>) && Count <= 16, "split this record");
+  static_assert((Count >= 1 || std::is_empty_v<T>) && Count <= 16,
+                "split this record");
 #define FIELDS(Number, ...)                                                    \
   if constexpr (Count == (Number)) {                                           \
     auto &[__VA_ARGS__] = Record;                                              \

@@ -128,3 +128,19 @@ void beside_another_literal(Module &m) {
   auto wait = 1s;
   m.attr("rate"s);
 }
+
+class SetWhereNotFollowed {
+  string name = "rat";
+
+public:
+  // Only a jump backwards enters this block, so the function is given up.
+  void rename() {
+    goto below;
+  above:
+    name = "rate";
+    return;
+  below:
+    goto above;
+  }
+  void use(Module &m) { m.attr(name); }
+};
