@@ -121,8 +121,8 @@ public:
 
   NodeId VisitCXXForRangeStmt(const CXXForRangeStmt *S) {
     const VarDecl &Variable = *S->getLoopVariable();
-    if ((B.HasErrors |=
-         !Variable.getInit() || !S->getBeginStmt() || !S->getCond()))
+    B.HasErrors |= !Variable.getInit() || !S->getBeginStmt() || !S->getCond();
+    if (B.HasErrors)
       return NoNode;
     NodeId Init = lower(S->getInit());
     const Expr *Range =
@@ -170,7 +170,8 @@ public:
         Jumps.Otherwise = targetOf(Next);
         continue;
       }
-      if ((B.HasErrors |= Case->getLHS()->isValueDependent()))
+      B.HasErrors |= Case->getLHS()->isValueDependent();
+      if (B.HasErrors)
         return NoNode;
       Jumps.Cases.push_back(
           {NumberOf(Case->getLHS()),
@@ -305,7 +306,8 @@ private:
   }
 
   NodeId declare(const VarDecl &Local) {
-    if ((B.HasErrors |= Local.isInvalidDecl()) || Local.hasExternalStorage())
+    B.HasErrors |= Local.isInvalidDecl();
+    if (B.HasErrors || Local.hasExternalStorage())
       return NoNode;
     std::vector<NodeId> Items;
     if (Local.isStaticLocal()) {

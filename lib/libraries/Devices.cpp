@@ -63,7 +63,7 @@ static Ruling enumerator(LibraryCall &C) {
   if (isCompared(C.Run))
     noteDeviceTest(C.Run, /*AsksForGpu=*/true);
   else
-    C.Run.record(GpuEvidence{Symbol(text(C.detail().data(), C.name()))});
+    C.Run.record(GpuEvidence{Symbol(text(C.detail().str().c_str(), C.name()))});
   return std::nullopt;
 }
 

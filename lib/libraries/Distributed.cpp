@@ -283,9 +283,12 @@ static void addConfiguredHooks(Rules &Meanings) {
           isConfiguredHook(Made->Scope.text(), Made->Name.text(),
                            Gpu.Options) &&
           Listed.insert({Made->Scope, Made->Name}).second)
+        // A symbol's text ends in a zero.
+        // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
         Meanings.add(Gpu.ConfiguredRows.emplace_back(
             Row{Made->Scope.empty() ? "::" : Made->Scope.text().data(),
                 Made->Name.text().data(), ownFunction}));
+  // NOLINTEND(bugprone-suspicious-stringview-data-usage)
 }
 
 void addDistributed(Rules &Meanings) {

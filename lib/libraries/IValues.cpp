@@ -92,6 +92,7 @@ static Ruling create(LibraryCall &C) {
 static Ruling makeTuple(LibraryCall &C) {
   Type Whole{Type::Tuple};
   std::vector<Value> Items;
+  Items.reserve(C.size());
   for (size_t Index = 0; Index < C.size(); ++Index)
     Items.push_back(box(C, C.read(Index), C.type(Index)));
   if (C.size() == 1 &&

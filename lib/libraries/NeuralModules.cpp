@@ -23,6 +23,7 @@ MemberKind kindOf(LibraryCall &C) {
 
 static const CppType &heldBy(const Program &Code, const CppType &T) {
   ModuleForm Form = formOf(Code, T);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): we own types.
   return Form.Is == ModuleForm::Holder ? Code.type(Form.Class) : T;
 }
 

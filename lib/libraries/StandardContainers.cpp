@@ -19,6 +19,7 @@ using Items = std::vector<Value>;
 /// The library's class behind the operand \p Index, or behind the result.
 static const CppType &containerOf(LibraryCall &C, const CppType &T) {
   const CppType *Base = C.Run.Meanings.findType(T).second;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): we own types.
   return Base ? *Base : T;
 }
 static const CppType &itemType(LibraryCall &C, const CppType &T,

@@ -241,6 +241,7 @@ static Ruling get(LibraryCall &C) {
 
 static Value unknownTuple(Frame &Run, const CppType &T, const Cause *Why) {
   std::vector<Value> Items;
+  Items.reserve(T.Arguments.size());
   for (Symbol Id : T.Arguments)
     Items.push_back(Run.unknown(Run.Code.type(Id), Why));
   return makeTerm(List{}, std::move(Items));

@@ -134,6 +134,7 @@ private:
 
   Value visit(const node::Aggregate &N, const Node &At) {
     std::vector<Value> Items;
+    Items.reserve(N.Items.size());
     for (NodeId Item : N.Items)
       Items.push_back(evaluate(Item));
     const CppType &T = typeOf(At);

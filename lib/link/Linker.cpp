@@ -170,6 +170,7 @@ void Linker::runPass() {
     }
 
   std::vector<const Activation *> Logs;
+  Logs.reserve(Roots.size());
   for (const Root &Next : Roots)
     Logs.push_back(&Next.Log);
   Seen.emplace(Logs);

@@ -99,7 +99,8 @@ void repeat(Frame &Run, function_ref<Condition(std::optional<unsigned>)> GoesOn,
       if (Turn > 0 && !(Run.Here & Test).meets(Real))
         break;
       Done |= Run.Here & ~Test;
-      if ((Run.Here &= Test).isNever())
+      Run.Here &= Test;
+      if (Run.Here.isNever())
         break;
       Body();
       Changes = std::move(Writes.Changes);

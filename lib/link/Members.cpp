@@ -127,9 +127,10 @@ static Value settledPart(const Value &Shape, Condition When, bool Pending) {
     std::vector<Value> Parts;
     for (const Value &Part : Next.Is.parts())
       Parts.push_back(settledPart(Part, Condition::always(), Pending));
-    if (none_of(Parts, std::mem_fn(&Value::empty)))
-      Result.add(Next.When & When,
-                 Parts.empty() ? Next.Is : Next.Is.withParts(std::move(Parts)));
+    if (Parts.empty())
+      Result.add(Next.When & When, Next.Is);
+    else if (none_of(Parts, std::mem_fn(&Value::empty)))
+      Result.add(Next.When & When, Next.Is.withParts(std::move(Parts)));
   }
   return Result;
 }

@@ -153,7 +153,8 @@ Value Summaries::giveUp(Calls &Dispatch, const Function &Callee,
                Symbol(text("'{0}', which is not followed", Header.Name))};
   Made.Result = &Code.referred(Returns);
   Made.YieldsAddress = Returns.Is == CppType::Reference;
-  if ((Made.HasObject = !Header.ThisType.empty() && !Values.empty())) {
+  Made.HasObject = !Header.ThisType.empty() && !Values.empty();
+  if (Made.HasObject) {
     // A closure would be run again, and not lost, if it were an operand.
     Dispatch.Run.lose(
         Values.front(),

@@ -56,6 +56,7 @@ static const CppType &targetOf(const Program &Code, const CppType &T) {
                 is_contained<StringRef>({"std::shared_ptr", "std::unique_ptr",
                                          "c10::intrusive_ptr"},
                                         T.Name.text());
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): we own types.
   return Points ? Code.argument(T) : T;
 }
 

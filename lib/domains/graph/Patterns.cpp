@@ -68,7 +68,7 @@ public:
 private:
   void addBuiltIn(ArrayRef<Found<SymbolAsNumber>> Numbers);
   ArrayRef<Tested> of(const Activation &Run) const {
-    auto Known = ByRun.find(&Run);
+    const auto *Known = ByRun.find(&Run);
     return Known == ByRun.end() ? ArrayRef<Tested>() : ArrayRef(Known->second);
   }
   const KindTest *lastBefore(StepIn Limit, const GraphPlace &Own) const;
@@ -134,7 +134,7 @@ void KindTests::addBuiltIn(ArrayRef<Found<SymbolAsNumber>> Numbers) {
 const KindTest *KindTests::lastBefore(StepIn Limit,
                                       const GraphPlace &Own) const {
   ArrayRef<Tested> Tests = of(*Limit.Run);
-  auto End = partition_point(
+  const auto *End = partition_point(
       Tests, [&](const Tested &Next) { return Next.At < Limit.At; });
   for (const Tested &Next : reverse(ArrayRef(Tests.begin(), End)))
     if (!Next.Test.Subject.Place.mayBe(Own) &&
@@ -151,7 +151,9 @@ const KindTest *KindTests::inCallers(const Activation &Run,
     return Known->second;
   for (StepIn Call : Seen.callers(Run)) {
     const KindTest *Partner = lastBefore(Call, Own);
-    if (Partner || (Partner = inCallers(*Call.Run, Own)))
+    if (!Partner)
+      Partner = inCallers(*Call.Run, Own);
+    if (Partner)
       return Outer[Key] = Partner;
   }
   return nullptr;

@@ -15,7 +15,7 @@ public:
   explicit Listing(const PythonDomain &Python)
       : Python(Python), Code(Python.Code) {}
 
-  void add(NamedAccess Access) {
+  void add(const NamedAccess &Access) {
     NamedAccess &Known = ByNode.insert({Access.At.At, Access}).first->second;
     if (Known.Name != Access.Name)
       Known.Name.reset();

@@ -57,6 +57,7 @@ const CppType &pointeeOf(const Program &Code, const CppType &T,
                    T.Name.text()))
     return pointeeOf(Code, Code.argument(T), KeepsHolder);
   const CppType *Held = KeepsHolder ? nullptr : heldByHolder(Code, T);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): we own types.
   return Held ? *Held : T;
 }
 

@@ -50,7 +50,8 @@ NodeUses::Use NodeUses::useOf(Site At) const {
   if (Result.By.At->as<node::Storage>())
     return useOf(Result.By);
   Result.IsObject = Result.By.At->as<node::Member>();
-  if ((Result.Call = Result.By.At->as<node::Call>())) {
+  Result.Call = Result.By.At->as<node::Call>();
+  if (Result.Call) {
     Result.IsObject =
         Result.Call->Object && Result.Call->Object->Item == idOf(At);
     Result.As = Result.IsObject ? &*Result.Call->Object

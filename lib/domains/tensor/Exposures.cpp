@@ -40,11 +40,15 @@ Exposure Search::within(const Activation &Run) {
       First.Method = Raw->Method;
       return ByRun[&Run] = First;
     }
-  for (const Step &Next : make_filter_range(Run.Steps, isTaken))
-    if (Next.Callee && (First = within(*Next.Callee)).Access.At) {
+  for (const Step &Next : make_filter_range(Run.Steps, isTaken)) {
+    if (!Next.Callee)
+      continue;
+    First = within(*Next.Callee);
+    if (First.Access.At) {
       First.Calls = intern(Trail{Next.At, Next.Callee->F, First.Calls});
       return ByRun[&Run] = First;
     }
+  }
   return {};
 }
 

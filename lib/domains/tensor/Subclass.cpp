@@ -74,6 +74,7 @@ Value subclassIn(Frame &Run, const CppType &T, const Cause *Why) {
     return makeTerm(List{/*IsOpen=*/true}, {subclassIn(Run, Inner, Why)});
   case Holding::InTuple: {
     std::vector<Value> Items;
+    Items.reserve(T.Arguments.size());
     for (Symbol Item : T.Arguments)
       Items.push_back(subclassIn(Run, Run.Code.type(Item), Why));
     return makeTerm(List{}, std::move(Items));
