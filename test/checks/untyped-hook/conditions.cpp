@@ -79,18 +79,24 @@ void optional_device(py::object ddp) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'register_comm_hook'
 }
 
+#if TORCH_VERSION_MAJOR == 1
+#define SETTINGS(group) {}, {}, group, {}, 1, false, false, {}, 1
+#else
+#define SETTINGS(group) {}, group, {}, 1, false, false, {}, 1, false, false, {}
+#endif
+
 using Group = c10::intrusive_ptr<c10d::ProcessGroup>;
 static auto build(std::vector<at::Tensor> weights, Group group) {
   weights[0].cuda();
   return std::unique_ptr<c10d::Reducer>(
-      new c10d::Reducer(weights, {}, {}, group, {}, 1, false, false, {}, 1));
+      new c10d::Reducer(weights, SETTINGS(group)));
 }
 void hooked(std::vector<at::Tensor> weights, Group group) {
   build(weights, group)->register_builtin_comm_hook(c10d::BuiltinCommHookType::ALLREDUCE);
 }
 void unhooked(std::vector<at::Tensor> weights, Group group) {
   weights[0].cuda();
-  c10d::Reducer reducer(weights, {}, {}, group, {}, 1, false, false, {}, 1);
+  c10d::Reducer reducer(weights, SETTINGS(group));
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this Reducer is built on a GPU path and gets no typed comm hook
   reducer.prepare_for_backward(weights);
 }
