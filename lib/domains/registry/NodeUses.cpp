@@ -100,12 +100,17 @@ bool NodeUses::mayRebind(Site At) const {
   Use Own = useOf(At);
   if (!Own.By.At)
     return false;
+  // A constant reference to a copy of the address does not protect the handle.
+  if (parentOf(At).At->as<node::Storage>())
+    return true;
+  if (const auto *Items = Own.By.At->as<node::Sequence>())
+    return Items->Items.back() == idOf(At) && mayRebind(Own.By);
   if (const auto *Variable = Own.By.At->as<node::Declare>())
     return !Code.type(At.F->Variables[Variable->Index].Type).FirstIsConst;
   if (Own.By.At->as<node::Return>())
     return !Code.type(At.F->Header.Returns).FirstIsConst;
   if (!Own.Call)
-    return !Own.By.At->as<node::Load>() && !Own.By.At->as<node::Sequence>();
+    return !Own.By.At->as<node::Load>();
   if (Own.As->How == Passing::ByConstReference)
     return false;
   if (Own.IsObject)

@@ -74,3 +74,21 @@ void look_up(Swapped &swapped, Forgetful &clone) {
   clone.named_parameters()["w"].sum();
   // CHECK: {{^}}  clone.named_parameters()["w"].sum();
 }
+
+struct Pointed : nn::Module {
+  Pointed() {
+    passed = register_buffer("passed", torch::ones(2));
+    last = register_buffer("last", torch::ones(2));
+  }
+  Tensor passed, last;
+};
+static Tensor *same(Tensor *const &given) { return given; }
+
+void look_up(Pointed &net) {
+  *same(&net.passed) = torch::ones(1);
+  net.named_buffers()["passed"].sum();
+  // CHECK: {{^}}  net.named_buffers()["passed"].sum();
+  *(++calls, &net.last) = torch::ones(1);
+  net.named_buffers()["last"].sum();
+  // CHECK: {{^}}  net.named_buffers()["last"].sum();
+}
