@@ -167,9 +167,33 @@ Value Frame::unseen(ObjectId Owner, Symbol Field, const Cause *Why) {
   SaveAndRestore Everywhere(Here, Condition::always());
   if (HasLeakedProbe && Why->Is == Cause::Lost && Why != madeByProject())
     Why = Cause::of(Cause::Probe, Why->Where, Why->Why.text());
-  if (!Is.IsRecord)
-    return unknown(Code.type(Is.Type), Why);
-  return Stored.valueOf(*this, Field, Why);
+  // A list or a tree from outside would unfold without end.
+  if (const struct Field *Member = Code.findField(Field);
+      Member &&
+      is_contained({CppType::Pointer, CppType::Reference},
+                   Code.type(Member->Type).Is) &&
+      isFarInside(Owner))
+    return Symbols.fresh(
+        lostHere("it is behind too many pointers", Cause::Probe));
+  ObjectId First = Memory.ownCount();
+  Value Found = Is.IsRecord ? Stored.valueOf(*this, Field, Why)
+                            : unknown(Code.type(Is.Type), Why);
+  for (ObjectId New = First; New != Memory.ownCount(); ++New)
+    FoundIn[New] = Owner;
+  return Found;
+}
+
+/// Whether \p Inner was found in an object of its own class, or very deep.
+bool Frame::isFarInside(ObjectId Inner) {
+  constexpr unsigned MostDepth = 12;
+  unsigned Depth = 0;
+  for (auto Outer = FoundIn.find(Inner); Outer != FoundIn.end();
+       Outer = FoundIn.find(Outer->second))
+    if (const Identity &Is = Memory[Outer->second].Is;
+        ++Depth > MostDepth ||
+        (Is.IsRecord && Is.Type == Memory[Inner].Is.Type))
+      return true;
+  return false;
 }
 
 bool Frame::isFixed(Symbol Id) {

@@ -151,6 +151,7 @@ private:
   Value unseen(ObjectId Owner, Symbol Field, const Cause *Why) override;
   bool isFixed(Symbol Field) override;
 
+  bool isFarInside(ObjectId Inner);
   Value bounded(Value Item);
   Value loadAt(const Pointer &Address, const CppType *T);
   Value replacePart(const Value &Whole, llvm::ArrayRef<int32_t> Path,
@@ -161,6 +162,8 @@ private:
   Members &Stored;
   Boundary *Caller;
   llvm::StringMap<size_t> FailureIndex;
+  /// For an object from out of sight, the one whose slot first led to it.
+  llvm::DenseMap<ObjectId, ObjectId> FoundIn;
   llvm::SmallDenseMap<Symbol, Value, 2> CallersHandlers;
 };
 

@@ -144,3 +144,15 @@ public:
   }
   void use(Module &m) { m.attr(name); }
 };
+
+struct Link {
+  Link *next, *other;
+  string name;
+};
+void visit_unseen(Link &link);
+static void hand_on(Link &link) { visit_unseen(link); }
+void by_a_list_without_end(Module &m, Link &link) {
+  link.next->name = "rat";
+  hand_on(link);
+  m.attr(link.next->name);
+}
