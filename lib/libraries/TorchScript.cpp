@@ -22,11 +22,17 @@ using Lookup = function_ref<Attempts(const ScriptValue &, StringRef)>;
 static Attempts lookUp(LibraryCall &C, const Value &Names, Lookup Find) {
   Attempts All;
   Value Modules = moduleOf(C);
+  // That it may never have been loaded is no model's fault, and no guard
+  // either.
+  Condition IsLoaded = C.Run.Here;
+  for (const Alternative &Module : Modules)
+    if (Module.Is.is<Null>())
+      IsLoaded &= ~Module.When;
+  if (!IsLoaded.isNever())
+    Modules = Modules.under(IsLoaded);
   for (const Alternative &Module : Modules)
     for (const Alternative &Name : Names) {
-      // One that was never loaded is no model's fault.
-      if (!(Module.When & Name.When).meets(C.Run.Here) ||
-          (Module.Is.is<Null>() && Modules.size() > 1))
+      if (!(Module.When & Name.When).meets(C.Run.Here))
         continue;
       const auto *Known = Module.Is.as<ScriptValue>();
       const auto *Text = Name.Is.as<String>();
