@@ -19,17 +19,28 @@ static Value moduleOf(LibraryCall &C) {
 using Lookup = function_ref<Attempts(const ScriptValue &, StringRef)>;
 
 /// Looks each of \p Names up on each module that the object may be.
-static Attempts lookUp(LibraryCall &C, const Value &Names, Lookup Find) {
-  Attempts All;
-  Value Modules = moduleOf(C);
-  // That it may never have been loaded is no model's fault, and no guard
-  // either.
-  Condition IsLoaded = C.Run.Here;
+/// That a module may never have been loaded is no model's fault, and no guard
+/// either. So those paths go to the modules that it can be once it is loaded.
+static Value onceLoaded(const Value &Modules) {
+  Condition Spare;
   for (const Alternative &Module : Modules)
     if (Module.Is.is<Null>())
-      IsLoaded &= ~Module.When;
-  if (!IsLoaded.isNever())
-    Modules = Modules.under(IsLoaded);
+      Spare |= Module.When;
+  if (Spare.isNever() || Modules.size() == 1)
+    return Modules;
+  Value Result;
+  for (const Alternative &Module : Modules)
+    if (!Module.Is.is<Null>()) {
+      Result.add(Module.When | (Spare & Module.When.may()), Module.Is,
+                 Module.Given);
+      Spare &= ~Module.When.may();
+    }
+  return Result;
+}
+
+static Attempts lookUp(LibraryCall &C, const Value &Names, Lookup Find) {
+  Attempts All;
+  Value Modules = onceLoaded(moduleOf(C).under(C.Run.Here));
   for (const Alternative &Module : Modules)
     for (const Alternative &Name : Names) {
       if (!(Module.When & Name.When).meets(C.Run.Here))

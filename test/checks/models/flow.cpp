@@ -180,3 +180,24 @@ public:
     ready = true;
   }
 };
+
+class LoadedOrNot {
+  Module model;
+
+public:
+  LoadedOrNot() {}
+  bool open(const std::string &path) {
+    try {
+      Module loaded = torch::jit::load(path);
+      model = loaded;
+      return true;
+    } catch (const std::exception &) {
+      return false;
+    }
+  }
+  LoadedOrNot(const std::string &path) { open(path); }
+  void use() {
+    model.attr("gian");
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'gian'
+  }
+};
