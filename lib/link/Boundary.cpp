@@ -53,6 +53,10 @@ Boundary::Boundary(Frame &Caller, ArrayRef<Value> Arguments, Hiding Hidden)
 }
 
 Value Boundary::ask(const Question &Asked) {
+  // An answer may fill in the caller's memory, which outlives a callee that
+  // runs out of fuel.
+  constexpr int64_t FuelOfAnswer = 3'000'000;
+  int64_t Own = std::exchange(ConditionTable::fuel(), FuelOfAnswer);
   Key = {};
   Value Answer;
   if (const auto *Place = std::get_if<SlotQuestion>(&Asked)) {
@@ -72,6 +76,8 @@ Value Boundary::ask(const Question &Asked) {
   } else {
     Answer = translate(makeTerm(List{}, Arguments));
   }
+  Caller.Log.IsAbandoned |= ConditionTable::fuel() <= 0;
+  ConditionTable::fuel() += Own - FuelOfAnswer;
   Answer.addTo(Key);
   Exchanges.push_back({Asked, Key.bytes().str()});
   return Answer;

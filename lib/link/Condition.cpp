@@ -104,8 +104,11 @@ Condition Condition::given(Condition Care) const {
 }
 
 Condition Condition::may() const {
-  if (isConstant() || top() < WorldVariables || Table->Fuel <= 0)
+  if (isConstant() || top() < WorldVariables)
     return *this;
+  // Even a wrong answer must not take one frame's variables into another.
+  if (Table->Fuel <= 0)
+    return always();
   if (uint32_t Known = Table->Entries[Id / 2].Worlds[Id & 1])
     return Condition(Known - 1);
   Condition Result = low().may() | high().may();
