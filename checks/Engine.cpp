@@ -25,8 +25,9 @@ static void linkAndCheck(const Program &Code, const Models &Bound,
   CheckContext Context(Code, Bound, Options);
   Result.Findings = Context.runChecks();
   Result.Seen = takeInventory(Context);
+  // What such a function calls is still analysed, with lost arguments.
   for (const Activation *Run : Context.Seen.activations())
-    if (Run->IsAbandoned && Context.Linked.matters(*Run->F))
+    if (Run->IsAbandoned && Context.Known.Meanings.hasCallThatMatters(*Run->F))
       Troubles.push_back(
           {Run->F->Header.Where,
            text("'{0}' was not analysed: its conditions or its jumps are too "

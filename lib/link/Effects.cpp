@@ -1,4 +1,5 @@
 #include "lib/link/Effects.h"
+#include "lib/link/Coarse.h"
 #include "lib/link/Shape.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -166,6 +167,14 @@ public:
   }
 
   Condition condition(Condition When) override {
+    if (!Run.IsCoarse)
+      return exactly(When);
+    auto [Known, IsNew] = Coarsened.try_emplace(When.id() / 2);
+    if (IsNew)
+      Known->second = coarsen(Run, When.id() & 1 ? ~When : When);
+    return When.id() & 1 ? ~Known->second : Known->second;
+  }
+  Condition exactly(Condition When) {
     return When.compose([&](VariableId Old) { return variable(Old); },
                         Composed);
   }
@@ -205,7 +214,7 @@ private:
   Frame &Run;
   SmallDenseMap<ObjectId, ObjectId, 4> Objects;
   SmallDenseMap<UnknownId, Unknown, 4> Vacancies;
-  Condition::Cache Composed;
+  Condition::Cache Composed, Coarsened;
 };
 
 } // namespace
@@ -268,7 +277,7 @@ static void passFailures(const Effects &From, Exporter &Out, Frame &Run,
   for (Failure Wrong : From.Failures) {
     if (IsSupposed && Wrong.IsSupposed)
       continue;
-    Wrong.When = Run.Here & Out.condition(Wrong.When);
+    Wrong.When = Run.Here & Out.exactly(Wrong.When);
     Wrong.IsSupposed |= IsSupposed;
     if (Run.Now.At) {
       Wrong.Calls = intern(Trail{Run.Now, &Callee, Wrong.Calls});

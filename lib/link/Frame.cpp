@@ -1,5 +1,6 @@
 #include "lib/link/Frame.h"
 #include "lib/link/Boundary.h"
+#include "lib/link/Coarse.h"
 #include "lib/link/Losing.h"
 #include "lib/link/Members.h"
 #include "lib/link/Shape.h"
@@ -134,6 +135,10 @@ Record Frame::create(const CppType &Class) {
       Own && Own->RepeatsBase)
     Memory[Id].Escaped.add(Here, lostHere("its class has one base twice"));
   return {Id};
+}
+
+Value Frame::onRead(Value Held) {
+  return IsCoarse ? coarsen(*this, Held) : std::move(Held);
 }
 
 Value Frame::initial(ObjectId Owner, Symbol Field) {

@@ -141,6 +141,8 @@ public:
   unsigned UnseenThrows = 0; ///< The calls made that may throw out of sight.
   bool IsReplaying = false;  ///< A callee's writes are being made.
   bool IsProvisional = false;
+  /// To follow it exactly cost too much. See Coarse.h.
+  bool IsCoarse = false;
   /// The answer to a probe has been written to something that is not followed.
   bool HasLeakedProbe = false;
   bool SkippedBranch =
@@ -150,6 +152,7 @@ private:
   Value initial(ObjectId Owner, Symbol Field) override;
   Value unseen(ObjectId Owner, Symbol Field, const Cause *Why) override;
   bool isFixed(Symbol Field) override;
+  Value onRead(Value Held) override;
 
   bool isFarInside(ObjectId Inner);
   Value bounded(Value Item);

@@ -54,7 +54,7 @@ Value Heap::read(ObjectId Owner, Symbol Field) {
   if (Here.meets(Escaped.When))
     Result = Value::choice(Escaped.When,
                            Outside.unseen(Owner, Field, Escaped.Why), Result);
-  return Result.under(Here);
+  return Outside.onRead(Result.under(Here));
 }
 
 void Heap::write(ObjectId Owner, Symbol Field, const Value &Item) {

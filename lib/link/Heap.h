@@ -56,6 +56,8 @@ public:
     virtual ~Supplier() = default;
     virtual Value initial(ObjectId Owner, Symbol Field) = 0;
     virtual Value unseen(ObjectId Owner, Symbol Field, const Cause *Why) = 0;
+    /// What a read gives, where the slot holds \p Held.
+    virtual Value onRead(Value Held) = 0;
     /// Whether the field is the same for as long as its object lives.
     virtual bool isFixed(Symbol Field) = 0;
   };

@@ -33,8 +33,6 @@ public:
 
   const Trace &trace() const { return *Seen; }
   const std::deque<Root> &roots() const { return Roots; }
-  /// Whether \p F leads to a call that a finding can come of.
-  bool matters(const Function &F) const { return Known.matters(F); }
 
   /// Runs \p F once more as an entry, with what \p Make gives for its parameter
   /// \p Index. The run is in no trace, so nothing is learned or judged from it.

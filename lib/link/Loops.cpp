@@ -111,8 +111,9 @@ void repeat(Frame &Run, function_ref<Condition(std::optional<unsigned>)> GoesOn,
         (Before & Real & ~Test).isNever() ||
         Test.given(Before & Real) == Test.given(Before & Real).may();
     Splits += Run.Here != Before;
-    if (IsExact && IsCertain && !Changes.empty() && Turn < MostTurns &&
-        Splits < MostTurnsThatSplit && Run.Effort - Start < MostEffort)
+    if (IsExact && !Run.IsCoarse && IsCertain && !Changes.empty() &&
+        Turn < MostTurns && Splits < MostTurnsThatSplit &&
+        Run.Effort - Start < MostEffort)
       continue;
     // One more turn always follows the first, as it may find things lost.
     if (!Slots.add(Changes) && !IsExact) {

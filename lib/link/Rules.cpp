@@ -72,6 +72,15 @@ ArrayRef<const Row *> Rules::find(const node::Call &Made, Symbol Type) const {
               Made.Arguments.back().Type);
 }
 
+bool Rules::hasCallThatMatters(const Function &F) const {
+  return any_of(F.Nodes, [&](const Node &Next) {
+    const auto *Made = Next.as<node::Call>();
+    return Made && any_of(find(*Made, Next.Type), [&](const Row *Rule) {
+             return Mattering.contains(Rule);
+           });
+  });
+}
+
 std::pair<const TypeRow *, const CppType *>
 Rules::findType(const CppType &T) const {
   auto [Known, IsNew] = FoundTypes.try_emplace(&T);

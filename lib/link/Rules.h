@@ -76,7 +76,7 @@ public:
   explicit Rules(const Program &Code) : Code(Code) {}
 
   /// \p Matters says that a finding can come of these calls. Giving up on a
-  /// function that leads to one is reported.
+  /// function that makes one is reported.
   void add(llvm::ArrayRef<Row> Rows, bool Matters = false);
   void add(llvm::ArrayRef<TypeRow> Rows);
   /// Says that a library's exception class derives from \p Base.
@@ -93,7 +93,8 @@ public:
                                    Symbol SecondSubject = {}) const;
   /// Likewise, for a call in a summary. \p Type is that of its node.
   llvm::ArrayRef<const Row *> find(const node::Call &Made, Symbol Type) const;
-  bool matters(const Row &Rule) const { return Mattering.contains(&Rule); }
+  /// Whether a finding can come of a call that \p F itself makes.
+  bool hasCallThatMatters(const Function &F) const;
 
   /// The row for \p T or a base of it, and that class.
   std::pair<const TypeRow *, const CppType *> findType(const CppType &T) const;

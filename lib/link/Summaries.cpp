@@ -12,10 +12,15 @@ namespace torch_tidy {
 // Past each of these limits something is lost, and says so where it is used.
 constexpr size_t MostDepth = 2000;
 constexpr unsigned MostRunsWithNumbers = 2000, MostRunsWithStrings = 20'000;
-constexpr int64_t BaseFuel = 3'000'000, FuelPerNode = 2000;
+/// The steps that a run may take: so many, and so many for each of its nodes.
+struct Allowance {
+  int64_t Base, PerNode;
+};
+constexpr Allowance Exactly{200'000, 1000}, Coarsely{3'000'000, 2000};
 /// A function that leads to no access only computes values, which can be lost.
 /// It has less, and pays too for what its callees take beyond the usual.
-constexpr int64_t BaseFuelOfHelper = 100'000, UsualFuelPerNode = 200;
+constexpr Allowance OfHelper{50'000, 400};
+constexpr int64_t UsualFuelPerNode = 200;
 constexpr uint64_t MostEffortOfCall = 2000;
 
 Summaries::Summaries(const Program &Code, const Rules &Meanings,
@@ -26,13 +31,7 @@ Summaries::Summaries(const Program &Code, const Rules &Meanings,
   for (const Function *F : Code.functions()) {
     for (const Function *Used : Code.usedBy(*F))
       Users[Used].push_back(F);
-    if (any_of(F->Nodes, [&](const Node &Next) {
-          const auto *Made = Next.as<node::Call>();
-          return Made &&
-                 any_of(Meanings.find(*Made, Next.Type), [&](const Row *Rule) {
-                   return Meanings.matters(*Rule);
-                 });
-        }))
+    if (Meanings.hasCallThatMatters(*F))
       Pending.push_back(F);
   }
   while (!Pending.empty())
@@ -70,22 +69,27 @@ static bool isSame(const Question &A, const Question &B) {
   return A.index() == B.index() && First.bytes() == Second.bytes();
 }
 
-const Summaries::Run &Summaries::summarise(const Function &Callee,
+/// Null if it ran out of fuel, and is to be run again coarsely.
+const Summaries::Run *Summaries::summarise(const Function &Callee,
                                            Boundary &Call) {
   auto Made = std::make_unique<Run>();
   Made->Log.F = &Callee;
   ++Starts[&Callee].second;
   int64_t Size = Callee.Nodes.size(), Excess = 0;
   {
-    // Conditions are never freed, so code that has used up its fuel gets less.
+    // Conditions are never freed, so code that keeps running out gets less.
+    unsigned &RanOut = Exhaustions[Callee.Header.Where];
+    bool IsCoarse = Coarse.contains(&Callee);
+    Allowance Given = !matters(Callee) ? OfHelper
+                      : IsCoarse       ? Coarsely
+                                       : Exactly;
     int64_t Allowed =
-        (matters(Callee) ? BaseFuel + FuelPerNode * Size
-                         : BaseFuelOfHelper + 2 * UsualFuelPerNode * Size) >>
-        std::min(2 * Abandoned[Callee.Header.Where], 8u);
+        (Given.Base + Given.PerNode * Size) >> std::min(2 * RanOut, 8u);
     SaveAndRestore Fuel(ConditionTable::fuel(), Allowed);
     auto Own =
         std::make_unique<Frame>(Code, Meanings, Stored, Made->Log, &Call);
     Own->Now = {&Callee, &Callee.Nodes[Callee.Body]};
+    Own->IsCoarse = IsCoarse;
     Call.attach(*Own);
     Calls Dispatch(*Own, *this);
     Active.insert(&Callee);
@@ -101,8 +105,15 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
     Made->IsProvisional = Own->IsProvisional;
     Made->SkippedBranch = Own->SkippedBranch;
     Excess = Allowed - ConditionTable::fuel() - UsualFuelPerNode * Size;
+    if (ConditionTable::fuel() <= 0) {
+      RanOut += IsCoarse;
+      // A coarse run asks other questions.
+      if (Coarse.insert(&Callee).second) {
+        Starts[&Callee].first = nullptr;
+        return nullptr;
+      }
+    }
     if (ConditionTable::fuel() <= 0 || Made->Log.IsAbandoned) {
-      ++Abandoned[Callee.Header.Where];
       Made->Log = {&Callee};
       Made->Log.IsAbandoned = true;
       Made->Does = Effects();
@@ -117,7 +128,7 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
   for (const Boundary::Exchange &Next : Call.exchanges()) {
     // Only a cut in a recursion can make a function ask something else.
     if (At->Finished || (At->Asked && !isSame(*At->Asked, Next.Asked)))
-      return *Unlisted.emplace_back(std::move(Made));
+      return Unlisted.emplace_back(std::move(Made)).get();
     At->Asked = Next.Asked;
     Fork *&After = Edges[edgeKey(At, Next.Answer)];
     if (!After)
@@ -125,8 +136,8 @@ const Summaries::Run &Summaries::summarise(const Function &Callee,
     At = After;
   }
   if (At->Asked || At->Finished)
-    return *Unlisted.emplace_back(std::move(Made));
-  return *(At->Finished = std::move(Made));
+    return Unlisted.emplace_back(std::move(Made)).get();
+  return (At->Finished = std::move(Made)).get();
 }
 
 const Summaries::Run &Summaries::findOrSummarise(const Function &Callee,
@@ -135,8 +146,8 @@ const Summaries::Run &Summaries::findOrSummarise(const Function &Callee,
                                                  ArrayRef<Value> Values,
                                                  Hiding Hidden) {
   const Run *Known = find(Callee, Call.emplace(Caller, Values, Hidden));
-  if (!Known)
-    Known = &summarise(Callee, Call.emplace(Caller, Values, Hidden));
+  while (!Known)
+    Known = summarise(Callee, Call.emplace(Caller, Values, Hidden));
   Caller.IsProvisional |= Known->IsProvisional;
   Caller.Log.Steps.push_back({Caller.Now, Caller.Here, Caller.LoopDepth > 0,
                               nullptr, &Known->Log, Hidden == Hiding::AsInput});

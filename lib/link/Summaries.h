@@ -30,9 +30,6 @@ public:
     return Unfollowed.getArrayRef();
   }
 
-  /// Whether \p F leads to a call that a finding can come of.
-  bool matters(const Function &F) const { return Mattering.contains(&F); }
-
   /// Drops the runs that rest on what has since been learned.
   void forgetProvisional();
 
@@ -50,20 +47,23 @@ private:
   };
 
   const Run *find(const Function &Callee, Boundary &Call);
-  const Run &summarise(const Function &Callee, Boundary &Call);
+  const Run *summarise(const Function &Callee, Boundary &Call);
   const Run &findOrSummarise(const Function &Callee,
                              std::optional<Boundary> &Call, Frame &Caller,
                              llvm::ArrayRef<Value> Values, Hiding Hidden);
   Value giveUp(Calls &Dispatch, const Function &Callee,
                llvm::ArrayRef<Value> Values);
   Fork &start(const Function &Callee);
+  /// Whether \p F leads to a call that a finding can come of.
+  bool matters(const Function &F) const { return Mattering.contains(&F); }
 
   const Program &Code;
   const Rules &Meanings;
   Members &Stored;
-  llvm::DenseSet<const Function *> Mattering, Active, Giving;
+  llvm::DenseSet<const Function *> Mattering, Active, Giving, Coarse;
   llvm::SetVector<const Function *> Unfollowed;
-  std::map<Location, unsigned> Abandoned; ///< Runs, of any template instance.
+  /// The coarse runs that ran out of fuel, of any instance of a template.
+  std::map<Location, unsigned> Exhaustions;
   std::deque<Fork> Forks;
   llvm::DenseMap<const Function *, std::pair<Fork *, unsigned>> Starts;
   llvm::StringMap<Fork *> Edges; ///< By the address of a fork, and an answer.

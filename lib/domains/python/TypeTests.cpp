@@ -72,16 +72,15 @@ static void addObjects(Frame &Run, const Value &Subject, bool AsksForWrapper,
       addObjects(Run, Run.load(One), AsksForWrapper, Seen, Depth + 1);
     } else if (const auto *Whole = One.as<Record>()) {
       Identity Is = Run.identityOf(*Whole);
-      Examined::Object Next{Whole->Object, Is.Type, Is.IsExact, Is.Made};
+      Seen.Objects.push_back({Whole->Object, Is.Type, Is.IsExact, Is.Made});
       if (Python.wrapperOf(Is.Type)) {
         Pointer Slot{Whole->Object, Mark};
-        Next.WasAskedForWrapper =
+        Seen.WasAskedForWrapper |=
             any_of(Run.load(Slot),
                    [](const Alternative &Held) { return Held.Is.is<Null>(); });
         if (AsksForWrapper)
           Run.store(Slot, Null{});
       }
-      Seen.Objects.push_back(Next);
     } else {
       Seen.MayBeOther |= !One.is<Null>();
     }

@@ -30,11 +30,13 @@ struct Examined {
     Symbol Class;
     bool IsExact = false;
     const Maker *Made = nullptr;
-    bool WasAskedForWrapper = false;
   };
 
   std::vector<Object> Objects; ///< What it may be.
   bool MayBeOther = false;
+  /// Of one of them. A loop that peels wrappers leaves others that stand for
+  /// it.
+  bool WasAskedForWrapper = false;
 };
 
 /// Records that the call at this node examines what \p Subject leads to.

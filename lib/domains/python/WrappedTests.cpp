@@ -114,7 +114,7 @@ std::vector<WrappedCppTest> findWrappedCppTests(const PythonDomain &Python,
       if (!Configured || !isConcreteModule(Python, Test.Wanted->Id) ||
           Code.isA(Held.Class, Test.Wanted->Id) ||
           Handled.contains({Subject.Run, Held.Id}) ||
-          (Held.WasAskedForWrapper && !IsCertain) ||
+          (Subject->WasAskedForWrapper && !IsCertain) ||
           !Reported.insert(Test.Whole).second)
         continue;
       const Function *Wraps = Held.Made ? Held.Made->Made.F : nullptr;
