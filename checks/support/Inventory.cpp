@@ -75,6 +75,7 @@ static InventoryAccess describe(CheckContext &Context, const NamedAccess &Found,
                         Found.Name ? Found.Name->str() : ""};
   Entry.IsBound = Script && HasModels && !Script->Outcome.IsUnbound;
   Entry.Scope = Found.At.F->Header.Name;
+  Entry.IsReported = Context.isReported(Found.Judged);
   if (Found.Judged.isVerified() && (!Script || HasModels))
     Entry.Status = AccessStatus::Verified;
   else if (!Found.Name)
@@ -85,7 +86,7 @@ static InventoryAccess describe(CheckContext &Context, const NamedAccess &Found,
     explain(Found, Script, Errors, Entry);
 
   if (!Found.Name || !Found.HasTypedForm || IsBoundary || Found.IsProbe ||
-      Entry.Name == "forward" || Context.isReported(Found.Judged))
+      Entry.Name == "forward" || Entry.IsReported)
     return Entry;
   Entry.Declaration = Found.Declaration;
   if (Found.Is == NamedAccess::Registry)

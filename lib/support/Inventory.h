@@ -28,6 +28,7 @@ struct InventoryAccess {
   Location LostAt;
   /// As Finding::Scope. A baseline tells accesses apart by it.
   Symbol Scope;
+  bool IsReported = false; ///< A check reports a fault in it.
 };
 
 /// A member of a bound model, and the places that reach it.

@@ -18,7 +18,7 @@ std::vector<Finding> unverifiedAccesses(const Inventory &Seen) {
   std::vector<Finding> Findings;
   for (const InventoryAccess &Access : Seen.Accesses) {
     std::string Reason = whyUnproved(Access);
-    if (!Access.IsBound || Reason.empty())
+    if (!Access.IsBound || Access.IsReported || Reason.empty())
       continue;
     std::string Subject = Access.Name.empty()
                               ? "this access"
