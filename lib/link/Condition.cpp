@@ -6,9 +6,20 @@ namespace torch_tidy {
 
 static thread_local ConditionTable *Table = nullptr;
 
+constexpr unsigned WindowBits = 14;
+
+/// A hash that stays near the newer of two conditions. Work is mostly on the
+/// newest, so it stays in the processor's cache however large the table is.
+static size_t placeOf(Condition A, Condition B, VariableId Variable = 0) {
+  uint64_t Mixed =
+      ((uint64_t(A.id()) << 32 | B.id()) + (uint64_t(Variable) << 16)) *
+      0x9E3779B97F4A7C15;
+  return std::max(A.id(), B.id()) / 2 + (Mixed >> (64 - WindowBits));
+}
+
 ConditionTable::ConditionTable()
-    : Entries(1), Conjunctions(1 << 12), Restrictions(1 << 12),
-      Outer(std::exchange(Table, this)) {}
+    : Entries(1), Buckets(1 + (1 << WindowBits)), Conjunctions(1 << 12),
+      Restrictions(1 << 12), Outer(std::exchange(Table, this)) {}
 
 ConditionTable::~ConditionTable() { Table = Outer; }
 
@@ -21,20 +32,24 @@ Condition ConditionTable::make(VariableId Variable, Condition Low,
     return Low;
   if (Low.Id & 1)
     return ~make(Variable, ~Low, ~High);
-  auto [Known, IsNew] = Unique.try_emplace(
-      {uint64_t(Low.Id) << 32 | High.Id, Variable}, Entries.size());
-  if (IsNew)
-    Entries.push_back({Variable, Low, High, {0, 0}});
-  return Condition(Known->second * 2);
+  uint32_t &First = Buckets[placeOf(Low, High, Variable)];
+  for (uint32_t Index = First; Index; Index = Entries[Index].Next)
+    if (const Entry &Known = Entries[Index];
+        Known.Variable == Variable && Known.Low == Low && Known.High == High)
+      return Condition(Index * 2);
+  uint32_t Index = Entries.size();
+  Entries.push_back({Variable, Low, High, {0, 0}, std::exchange(First, Index)});
+  Buckets.push_back(0);
+  return Condition(Index * 2);
 }
 
 ConditionTable::Remembered &
 ConditionTable::slot(std::vector<Remembered> &Results, Condition Left,
                      Condition Right) {
-  if (Results.size() < 2 * Entries.size())
-    Results.assign(llvm::NextPowerOf2(4 * Entries.size()), {});
-  uint64_t Hash = (uint64_t(Left.Id) << 32 | Right.Id) * 0x9E3779B97F4A7C15;
-  return Results[(Hash >> 32) & (Results.size() - 1)];
+  constexpr size_t MostResults = 1 << 20;
+  if (Results.size() < std::min(2 * Entries.size(), MostResults))
+    Results.assign(std::min(4 * Results.size(), MostResults), {});
+  return Results[placeOf(Left, Right) & (Results.size() - 1)];
 }
 
 Condition Condition::of(VariableId Variable) {

@@ -104,6 +104,7 @@ private:
     VariableId Variable;
     Condition Low, High;
     uint32_t Worlds[2]; ///< may(), of it and of its negation, plus one.
+    uint32_t Next;      ///< In its bucket.
   };
   struct Remembered {
     uint32_t Left = 0, Right = 0;
@@ -115,7 +116,7 @@ private:
                    Condition Right);
 
   std::vector<Entry> Entries;
-  llvm::DenseMap<std::pair<uint64_t, VariableId>, uint32_t> Unique;
+  std::vector<uint32_t> Buckets;
   std::vector<Remembered> Conjunctions, Restrictions;
   int64_t Fuel = INT64_MAX;
   ConditionTable *Outer;
