@@ -3,6 +3,7 @@
 #include "lib/link/Losing.h"
 #include "lib/link/Shape.h"
 #include "lib/link/Trace.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
 
@@ -32,6 +33,17 @@ static bool isUnset(const Value &Shape) {
     return Next.Is.is<Null>() ||
            (Next.Is.is<PointerTo>() && isUnset(Next.Is.parts()[0]));
   });
+}
+
+/// Whether it is one of several objects that a domain tells apart. Which it is
+/// says what can be asked of it, as the answer to a probe does.
+static bool hasSeveralMakers(const Value &Shape) {
+  SmallPtrSet<const Maker *, 2> Makers;
+  forEachInside(Shape, [&](const Datum &Part) {
+    if (const auto *Object = Part.as<Instance>(); Object && Object->Made)
+      Makers.insert(Object->Made);
+  });
+  return Makers.size() > 1;
 }
 
 Value Members::valueOf(Frame &Run, Symbol Id, const Cause *Why) {
@@ -77,9 +89,9 @@ Value Members::valueOf(Frame &Run, Symbol Id, const Cause *Why) {
 
   // A user of the class chooses its state, by the methods that they call. But
   // its members need not vary apart, so all are views of one input.
-  const Cause *Several =
-      Cause::of(AboutModel || !SeesAll ? Cause::Probe : Cause::Lost, Where,
-                "'" + Name + "' is given several values");
+  bool MayGuard = AboutModel || !SeesAll || hasSeveralMakers(Own.Shape);
+  const Cause *Several = Cause::of(MayGuard ? Cause::Probe : Cause::Lost, Where,
+                                   "'" + Name + "' is given several values");
   unsigned Views = 0;
   auto StateOf = [&](Bounds Range) {
     static const Symbol State("state");

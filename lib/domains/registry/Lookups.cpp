@@ -190,6 +190,17 @@ private:
 
 } // namespace
 
+/// The lost value that decides whether the name is missing, if one does. What
+/// built the module may agree with what looks into it, in a way that was lost.
+static const Cause *lostInBuilding(Frame &Run, const Value &Entries) {
+  Condition IsMissing;
+  for (const Alternative &Next : Entries)
+    if (Next.Is.is<Missing>())
+      IsMissing |= Next.When;
+  const Cause *Why = Run.Symbols.causeOf(IsMissing.given(Run.Here).inFact());
+  return Why && Why->Is == Cause::Lost ? Why : nullptr;
+}
+
 Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
              const Value &Key, OnMiss Miss, bool IsStale) {
   const Layouts *Known = Run.domain<Registry>().consult(Run);
@@ -224,7 +235,9 @@ Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
           "the module may have changed since this dictionary was made"));
 
     Walk Path(Run, *Known, In.Kind, Name->text(), In.Recurses);
-    return Run.each(Path.from(Module), [&](const Datum &Found) -> Value {
+    Value Entries = Path.from(Module);
+    const Cause *Builder = lostInBuilding(Run, Entries);
+    return Run.each(Entries, [&](const Datum &Found) -> Value {
       if (const auto *Vacant = Found.as<Unknown>())
         return NotKnown(Run.Symbols.causeOf(*Vacant));
       const auto *Gap = Found.as<Missing>();
@@ -232,6 +245,8 @@ Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
         Run.suits();
         return Gap ? Datum(Null{}) : Found;
       }
+      if (Builder)
+        return NotKnown(Builder);
       StringRef Class = className(Run.Code, Own.Class);
       return Run.fail(
           faultOf(IsIndex ? "torch-result-mismatch" : "torch-unknown-member",

@@ -88,3 +88,34 @@ void derived_from_a_layer() {
   layer.named_buffers()["weight"];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: Masked has no buffer 'weight'
 }
+
+// A default constructor, which a holder needs, leaves the list empty.
+struct BlockImpl : nn::Module {
+  BlockImpl() {}
+  explicit BlockImpl(int width) {
+    layers->push_back(nn::Linear(width, width));
+    register_module("layers", layers);
+  }
+  void use() { layers[0]->eval(); }
+
+private:
+  nn::ModuleList layers;
+};
+
+// The two loops agree, though neither count is followed.
+struct PyramidImpl : nn::Module {
+  explicit PyramidImpl(size_t size) {
+    levels = std::log2(size);
+    for (size_t i = 0; i < levels; ++i)
+      layers->push_back(nn::ReLU());
+    register_module("layers", layers);
+  }
+  void use() {
+    for (size_t i = 0; i < levels; ++i)
+      layers[i]->eval();
+  }
+
+private:
+  size_t levels;
+  nn::ModuleList layers;
+};
