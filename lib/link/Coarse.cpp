@@ -1,5 +1,6 @@
 #include "lib/link/Coarse.h"
 #include "lib/link/Shape.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -18,9 +19,16 @@ Condition coarsen(Frame &Run, Condition When) {
              : Must | (May & Run.Symbols.freshCondition(tooIntricate(Run)));
 }
 
+/// Whether an Unknown can stand for it, with nothing behind it to be lost.
 static bool isData(const Datum &Item) {
+  auto HoldsData = [](const Value &Part) {
+    return all_of(Part, [](const Alternative &Next) {
+      return Next.Is.is<Null>() || isData(Next.Is);
+    });
+  };
   return Item.is<Unknown>() || Item.is<Integer>() || Item.is<String>() ||
-         Item.is<Real>() || Item.is<Prefixed>();
+         Item.is<Real>() || Item.is<Prefixed>() ||
+         (Item.is<List>() && all_of(Item.parts(), HoldsData));
 }
 
 static Datum coarsenParts(Frame &Run, const Datum &Item) {
@@ -39,14 +47,7 @@ static bool isSimplyChosen(const Alternative &Next) {
          (Next.When.low().isConstant() && Next.When.high().isConstant());
 }
 
-Value coarsen(Frame &Run, const Value &Item) {
-  Value Result;
-  if (all_of(Item, isSimplyChosen)) {
-    for (const Alternative &Next : Item)
-      Result.add(Next.When, coarsenParts(Run, Next.Is), Next.Given);
-    return Result;
-  }
-
+static Value coarsenChoice(Frame &Run, const Value &Item) {
   const Cause *Why = tooIntricate(Run);
   std::optional<Datum> AnyData;
   if (count_if(Item, [](const Alternative &Next) { return isData(Next.Is); }) >
@@ -59,6 +60,7 @@ Value coarsen(Frame &Run, const Value &Item) {
                                             : coarsenParts(Run, Next.Is),
                  Next.Given);
 
+  Value Result;
   Condition Later;
   for (const Alternative &Next : reverse(Possible)) {
     Value Own;
@@ -71,6 +73,36 @@ Value coarsen(Frame &Run, const Value &Item) {
     Later |= Next.When;
   }
   return Result;
+}
+
+Value coarsen(Frame &Run, const Value &Item) {
+  if (!all_of(Item, isSimplyChosen))
+    return coarsenChoice(Run, Item);
+  Value Result;
+  for (const Alternative &Next : Item)
+    Result.add(Next.When, coarsenParts(Run, Next.Is), Next.Given);
+  return Result;
+}
+
+/// Each read of an open list makes a copy of all that its items may be.
+static Value withoutOpenLists(Frame &Run, const Value &Item) {
+  return Run.each(Item, [&](const Datum &One) -> Value {
+    if (!One.is<List>() || !One.as<List>()->IsOpen)
+      return One;
+    Run.lose(One, tooIntricate(Run));
+    return Run.Symbols.fresh(tooIntricate(Run));
+  });
+}
+
+void writeCoarsely(Frame &Run, ObjectId Owner, Symbol Field,
+                   const Value &Item) {
+  Value Either = withoutOpenLists(Run, Item);
+  Condition Writers = Run.Here, Born = Run.Memory[Owner].Born;
+  Condition Guard = coarsen(Run, Writers);
+  SaveAndRestore Everywhere(Run.Here, Condition::always());
+  if (!Born.implies(Writers))
+    Either = Value::choice(Guard, Either, Run.Memory.read(Owner, Field));
+  Run.Memory.write(Owner, Field, coarsenChoice(Run, Either));
 }
 
 } // namespace torch_tidy

@@ -12,6 +12,9 @@ namespace torch_tidy {
 
 /// All that \p Item may be, chosen by conditions of which nothing is known.
 Value coarsen(Frame &Run, const Value &Item);
+/// Writes on all paths, so that the slot keeps no condition of a path: it holds
+/// \p Item, or what it may hold on the paths that are not running.
+void writeCoarsely(Frame &Run, ObjectId Owner, Symbol Field, const Value &Item);
 /// One of which nothing is known but what the world decides of \p When, which
 /// may be another frame's.
 Condition coarsen(Frame &Run, Condition When);

@@ -60,7 +60,7 @@ Value Frame::mergeUnknowns(const Value &Item, unsigned Most) {
 Value Frame::bounded(Value Item) {
   if (Item.size() > MostUnknowns)
     Item = mergeUnknowns(Item, MostUnknowns);
-  if (Item.size() <= MostAlternatives)
+  if (Item.size() <= (IsCoarse ? MostUnknowns : MostAlternatives))
     return Item;
   const Cause *Why = lostHere("it can have too many values");
   Why = Cause::worse(Why, causeOf(Item));
@@ -344,7 +344,10 @@ void Frame::storeAt(const Pointer &Address, const Value &Item,
   Value Whole = Path.empty()
                     ? Item.under(Here)
                     : replacePart(Memory.read(Owner, Field), Path, Item);
-  Memory.write(Owner, Field, Whole);
+  if (IsCoarse)
+    writeCoarsely(*this, Owner, Field, Whole);
+  else
+    Memory.write(Owner, Field, Whole);
   if (Memory[Owner].Slots[Field].Written.size() > MostUnknowns) {
     Value Fewer = bounded(Memory[Owner].Slots[Field].Written);
     Memory[Owner].Slots[Field].Written = std::move(Fewer);

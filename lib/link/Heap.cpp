@@ -8,6 +8,7 @@ Heap::Journal::Journal(Heap &Memory)
 }
 
 ObjectId Heap::create(const Identity &Is) {
+  --ConditionTable::fuel();
   // What is found in a slot is there on every path, whichever finds it first.
   Own.push_back({Is, Is.Unseen ? Condition::always() : Here});
   return Own.size() - 1;

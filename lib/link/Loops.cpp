@@ -40,7 +40,7 @@ public:
       Value Wider = cover(Shape, Run.load(Pointer{Place.first, Place.second}));
       if (Wider == Shape)
         continue;
-      Shape = Passes <= MostPasses
+      Shape = Passes <= (Run.IsCoarse ? 1 : MostPasses)
                   ? Wider
                   : makeTerm(Vague{
                         Cause::of(Cause::Probe, Why->Where, Why->Why.text())});

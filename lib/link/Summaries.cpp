@@ -16,7 +16,9 @@ constexpr unsigned MostRunsWithNumbers = 2000, MostRunsWithStrings = 20'000;
 struct Allowance {
   int64_t Base, PerNode;
 };
-constexpr Allowance Exactly{200'000, 1000}, Coarsely{3'000'000, 2000};
+constexpr Allowance Usual{100'000, 500};
+/// For the coarse run of a function whose own accesses would go unchecked.
+constexpr Allowance AtLast{3'000'000, 2000};
 /// A function that leads to no access only computes values, which can be lost.
 /// It has less, and pays too for what its callees take beyond the usual.
 constexpr Allowance OfHelper{50'000, 400};
@@ -81,8 +83,8 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
     unsigned &RanOut = Exhaustions[Callee.Header.Where];
     bool IsCoarse = Coarse.contains(&Callee);
     Allowance Given = !matters(Callee) ? OfHelper
-                      : IsCoarse       ? Coarsely
-                                       : Exactly;
+                      : IsCoarse && Meanings.hasCallThatMatters(Callee) ? AtLast
+                                                                        : Usual;
     int64_t Allowed =
         (Given.Base + Given.PerNode * Size) >> std::min(2 * RanOut, 8u);
     SaveAndRestore Fuel(ConditionTable::fuel(), Allowed);

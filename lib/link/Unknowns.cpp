@@ -9,6 +9,7 @@ namespace torch_tidy {
 
 Unknown Unknowns::fresh(const Cause *Why, Bounds Range) {
   assert(Why && "each unknown says why it is one");
+  --ConditionTable::fuel();
   UnknownId Id = Own.size();
   Own.push_back({Why, Range, {}, {}, {Id}});
   return {Id};
