@@ -75,12 +75,27 @@ static Value coarsenChoice(Frame &Run, const Value &Item) {
   return Result;
 }
 
+/// A caller's conditions lie below all of the function's own in a diagram, so
+/// each one that is tested with those may double it. Past the first few, one of
+/// the function's own stands in for each. \p When is simply chosen.
+static Condition apartFromCaller(Frame &Run, Condition When) {
+  constexpr VariableId MostKept = 3;
+  if (When.isConstant() || When.top() < WorldVariables + MostKept ||
+      When.top() >= FirstOwnVariable)
+    return When;
+  auto [Known, IsNew] = Run.InPlaceOfCallers.try_emplace(When.top());
+  if (IsNew)
+    Known->second = Run.Symbols.freshCondition(tooIntricate(Run));
+  return When.high().isAlways() ? Known->second : ~Known->second;
+}
+
 Value coarsen(Frame &Run, const Value &Item) {
   if (!all_of(Item, isSimplyChosen))
     return coarsenChoice(Run, Item);
   Value Result;
   for (const Alternative &Next : Item)
-    Result.add(Next.When, coarsenParts(Run, Next.Is), Next.Given);
+    Result.add(apartFromCaller(Run, Next.When), coarsenParts(Run, Next.Is),
+               Next.Given);
   return Result;
 }
 

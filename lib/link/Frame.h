@@ -143,6 +143,7 @@ public:
   bool IsProvisional = false;
   /// To follow it exactly cost too much. See Coarse.h.
   bool IsCoarse = false;
+  llvm::SmallDenseMap<VariableId, Condition, 2> InPlaceOfCallers;
   /// The answer to a probe has been written to something that is not followed.
   bool HasLeakedProbe = false;
   bool SkippedBranch =
