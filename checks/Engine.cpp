@@ -28,11 +28,13 @@ static void linkAndCheck(const Program &Code, const Models &Bound,
   // What such a function calls is still analysed, with lost arguments.
   for (const Activation *Run : Context.Seen.activations())
     if (Run->IsAbandoned && Context.Known.Meanings.hasCallThatMatters(*Run->F))
-      Troubles.push_back(
-          {Run->F->Header.Where,
-           text("'{0}' was not analysed: its conditions or its jumps are too "
-                "intricate to follow",
-                Run->F->Header.Name)});
+      Context.GivenUp.push_back(Run->F);
+  for (const Function *F : Context.GivenUp)
+    Troubles.push_back(
+        {F->Header.Where,
+         text("'{0}' was not analysed: its conditions or its jumps are too "
+              "intricate to follow",
+              F->Header.Name)});
 }
 
 static std::string problemAt(const Location &Where, llvm::StringRef Message) {

@@ -5,6 +5,10 @@ namespace torch_tidy {
 
 void checks::unguardedTensorSubclass(CheckContext &Context) {
   for (const Exposure &Next : findExposures(Context.Code, Context.Linked)) {
+    if (!Next.Access.At) {
+      Context.GivenUp.push_back(Next.GivenUp);
+      continue;
+    }
     Finding &Report = Context.report(
         Next.Bound,
         text("'{0}' lets a tensor subclass passed as '{1}' reach {2}(), "

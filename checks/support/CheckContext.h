@@ -56,6 +56,8 @@ public:
   GpuPaths Gpu{Code, Seen, Options.Gpu};
   /// Of every family, in no particular order.
   std::vector<NamedAccess> NamedAccesses;
+  /// The functions that were too intricate, and that a finding could come of.
+  std::vector<const Function *> GivenUp;
 
 private:
   const CheckInfo *Running = nullptr;

@@ -148,9 +148,10 @@ constexpr char PythonObjects[] = "pybind11::handle pybind11::detail::accessor "
                                  "nanobind::handle nanobind::detail::accessor";
 
 // clang-format off
-constexpr Row CallRows[] = {
+constexpr Row RawRows[] = {
   {Tensor, "data_ptr const_data_ptr mutable_data_ptr accessor packed_accessor packed_accessor32 packed_accessor64 generic_packed_accessor", rawAccess},
-
+};
+constexpr Row CallRows[] = {
   {"at", "isTensorSubclassLike areAnyTensorSubclassLike areAnyOptionalTensorSubclassLike", test<true>},
   {"at::impl", "tensor_has_dispatch tensorlist_has_dispatch", test<true>},
   {"c10::TensorImpl", "is_python_dispatch", test<true>},
@@ -173,6 +174,9 @@ constexpr Row CallRows[] = {
 };
 // clang-format on
 
-void addTensorSubclasses(Rules &Meanings) { Meanings.add(CallRows); }
+void addTensorSubclasses(Rules &Meanings) {
+  Meanings.addFor(RawAccesses, RawRows);
+  Meanings.add(CallRows);
+}
 
 } // namespace torch_tidy

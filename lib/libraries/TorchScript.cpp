@@ -360,14 +360,14 @@ constexpr Row AccessRows[] = {
   {Modules, "run_method", runMethod},
   {Modules, "forward operator()", forward},
   {Methods, "operator()", callMethod},
+  {Modules, "register_attribute register_buffer register_parameter register_module define clone_method", addName},
+  {"c10::ClassType", "addAttribute addOrCheckAttribute addParameter addBuffer addConstant addMethod", addName, "any"},
 };
 constexpr Row OtherRows[] = {
   {"torch::jit", "load import_ir_module _load_for_mobile load_jit_module_from_file", load},
   {"torch::jit", "freeze optimize_for_inference freeze_module", freeze},
   {Modules, "<new>", create},
   {Modules, "clone copy deepcopy", same},
-  {Modules, "register_attribute register_buffer register_parameter register_module define clone_method", addName},
-  {"c10::ClassType", "addAttribute addOrCheckAttribute addParameter addBuffer addConstant addMethod", addName, "any"},
   {Modules, "*", inspect},
   {"std::optional c10::optional", "operator* operator-> value", useFound},
   {"<project>", "*", lend},

@@ -8,7 +8,6 @@ namespace torch_tidy {
 
 /// Members settle well before this, and so do domains that only ever add.
 constexpr unsigned MostPasses = 12;
-constexpr int64_t FuelOfRoot = 100'000'000;
 
 Linker::Linker(const Program &Code, const Rules &Meanings)
     : Code(Code), Meanings(Meanings), Stored(Code),
@@ -106,27 +105,6 @@ void Linker::runRoot(const Function &F, Root::Kind Is) {
   if (!Own.Failures.empty())
     Own.Symbols = std::move(Run.Symbols);
   markRun(Own.Log);
-}
-
-const Activation *Linker::explore(const Function &F, unsigned Index,
-                                  function_ref<Value(Frame &)> Make) {
-  SaveAndRestore Limit(ConditionTable::fuel(), FuelOfRoot);
-  Activation Log;
-  Frame Run(Code, Meanings, Stored, Log, /*Caller=*/nullptr);
-  SmallVector<Value> Values;
-  if (const CppType &Class = Code.type(F.Header.ThisType);
-      !F.Header.ThisType.empty())
-    Values.push_back(
-        Run.allocate(Run.unknown(Class, Frame::madeByProject()), Class.Id));
-  for (unsigned Next = 0; Next < F.ParameterCount; ++Next)
-    Values.push_back(
-        Next == Index
-            ? Make(Run)
-            : Run.unknown(Code.type(F.Variables[Next].Type), Cause::input()));
-  Calls(Run, Known).run(F, Values);
-  auto Call =
-      find_if(Log.Steps, [](const Step &Taken) { return Taken.Callee; });
-  return Call == Log.Steps.end() ? nullptr : Call->Callee;
 }
 
 void Linker::runPass() {

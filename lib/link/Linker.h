@@ -34,12 +34,10 @@ public:
   const Trace &trace() const { return *Seen; }
   const std::deque<Root> &roots() const { return Roots; }
 
-  /// Runs \p F once more as an entry, with what \p Make gives for its parameter
-  /// \p Index. The run is in no trace, so nothing is learned or judged from it.
-  const Activation *explore(const Function &F, unsigned Index,
-                            llvm::function_ref<Value(Frame &)> Make);
-
 private:
+  friend class Explorer;
+  static constexpr int64_t FuelOfRoot = 100'000'000;
+
   void runPass();
   void runRoot(const Function &F, Root::Kind Is);
   void markRun(const Activation &Run);

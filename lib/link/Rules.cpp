@@ -13,11 +13,17 @@ static std::string keyOf(StringRef Scope, StringRef Name) {
 void Rules::add(ArrayRef<Row> Rows, bool Matters) {
   for (const Row &Next : Rows) {
     if (Matters)
-      Mattering[&Next] = true;
+      Mattering.insert({&Next, ""});
     for (StringRef Scope : split(Next.Scopes, ' '))
       for (StringRef Name : split(Next.Names, ' '))
         ByName[keyOf(Scope, Name)].push_back(&Next);
   }
+}
+
+void Rules::addFor(StringRef Topic, ArrayRef<Row> Rows) {
+  add(Rows);
+  for (const Row &Next : Rows)
+    Mattering.insert({&Next, Topic});
 }
 
 void Rules::add(ArrayRef<TypeRow> Rows) {
@@ -72,11 +78,11 @@ ArrayRef<const Row *> Rules::find(const node::Call &Made, Symbol Type) const {
               Made.Arguments.back().Type);
 }
 
-bool Rules::hasCallThatMatters(const Function &F) const {
+bool Rules::hasCallThatMatters(const Function &F, StringRef Topic) const {
   return any_of(F.Nodes, [&](const Node &Next) {
     const auto *Made = Next.as<node::Call>();
     return Made && any_of(find(*Made, Next.Type), [&](const Row *Rule) {
-             return Mattering.contains(Rule);
+             return Mattering.contains({Rule, Topic});
            });
   });
 }

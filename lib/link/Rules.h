@@ -7,6 +7,7 @@
 
 #include "lib/link/Program.h"
 #include "lib/link/Value.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace torch_tidy {
@@ -78,6 +79,8 @@ public:
   /// \p Matters says that a finding can come of these calls. Giving up on a
   /// function that makes one is reported.
   void add(llvm::ArrayRef<Row> Rows, bool Matters = false);
+  /// Adds rows that matter only to an Explorer of \p Topic.
+  void addFor(llvm::StringRef Topic, llvm::ArrayRef<Row> Rows);
   void add(llvm::ArrayRef<TypeRow> Rows);
   /// Says that a library's exception class derives from \p Base.
   void addException(llvm::StringRef Class, llvm::StringRef Base);
@@ -94,7 +97,7 @@ public:
   /// Likewise, for a call in a summary. \p Type is that of its node.
   llvm::ArrayRef<const Row *> find(const node::Call &Made, Symbol Type) const;
   /// Whether a finding can come of a call that \p F itself makes.
-  bool hasCallThatMatters(const Function &F) const;
+  bool hasCallThatMatters(const Function &F, llvm::StringRef Topic = "") const;
 
   /// The row for \p T or a base of it, and that class.
   std::pair<const TypeRow *, const CppType *> findType(const CppType &T) const;
@@ -112,7 +115,7 @@ public:
 private:
   const Program &Code;
   llvm::StringMap<llvm::SmallVector<const Row *, 1>> ByName;
-  llvm::DenseMap<const Row *, bool> Mattering;
+  llvm::DenseSet<std::pair<const Row *, llvm::StringRef>> Mattering;
   llvm::StringMap<const TypeRow *> TypeByName;
   llvm::DenseMap<Symbol, Symbol> ExceptionBases;
   std::vector<Domain *> Domains;

@@ -23,17 +23,21 @@ constexpr Allowance AtLast{3'000'000, 2000};
 /// It has less, and pays too for what its callees take beyond the usual.
 constexpr Allowance OfHelper{50'000, 400};
 constexpr int64_t UsualFuelPerNode = 200;
+/// For all but the first instance of such a function's template, together. A
+/// nest of dispatch macros round a kernel has thousands.
+constexpr int64_t OfHelpersInstances = 300'000;
 constexpr uint64_t MostEffortOfCall = 2000;
 
 Summaries::Summaries(const Program &Code, const Rules &Meanings,
-                     Members &Stored)
-    : Code(Code), Meanings(Meanings), Stored(Stored) {
+                     Members &Stored, StringRef Topic)
+    : Code(Code), Meanings(Meanings), Stored(Stored),
+      IsExploring(!Topic.empty()) {
   DenseMap<const Function *, SmallVector<const Function *, 2>> Users;
   SmallVector<const Function *> Pending;
   for (const Function *F : Code.functions()) {
     for (const Function *Used : Code.usedBy(*F))
       Users[Used].push_back(F);
-    if (Meanings.hasCallThatMatters(*F))
+    if (Meanings.hasCallThatMatters(*F, Topic))
       Pending.push_back(F);
   }
   while (!Pending.empty())
@@ -78,13 +82,20 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
   Made->Log.F = &Callee;
   ++Starts[&Callee].second;
   int64_t Size = Callee.Nodes.size(), Excess = 0;
-  {
+  Spending &Spent =
+      Spendings.try_emplace(Callee.Header.Where, Spending{&Callee})
+          .first->second;
+  bool SharesAllowance = !matters(Callee) && Spent.First != &Callee;
+  if (SharesAllowance && Spent.ByOthers > OfHelpersInstances) {
+    Made->Log.IsAbandoned = true;
+  } else {
     // Conditions are never freed, so code that keeps running out gets less.
-    unsigned &RanOut = Exhaustions[Callee.Header.Where];
+    unsigned &RanOut = Spent.Exhaustions;
     bool IsCoarse = Coarse.contains(&Callee);
-    Allowance Given = !matters(Callee) ? OfHelper
-                      : IsCoarse && Meanings.hasCallThatMatters(Callee) ? AtLast
-                                                                        : Usual;
+    // Only the run that is explored can give a callee what is supposed.
+    bool IsLast =
+        IsCoarse && (IsExploring || Meanings.hasCallThatMatters(Callee));
+    Allowance Given = !matters(Callee) ? OfHelper : IsLast ? AtLast : Usual;
     int64_t Allowed =
         (Given.Base + Given.PerNode * Size) >> std::min(2 * RanOut, 8u);
     SaveAndRestore Fuel(ConditionTable::fuel(), Allowed);
@@ -106,6 +117,8 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
     Made->Effort = std::min(Own->Effort, MostEffortOfCall);
     Made->IsProvisional = Own->IsProvisional;
     Made->SkippedBranch = Own->SkippedBranch;
+    if (SharesAllowance)
+      Spent.ByOthers += Allowed - ConditionTable::fuel();
     Excess = Allowed - ConditionTable::fuel() - UsualFuelPerNode * Size;
     if (ConditionTable::fuel() <= 0) {
       RanOut += IsCoarse;
@@ -221,7 +234,7 @@ Value Summaries::call(Calls &Dispatch, const Function &Callee,
   // A branch is not dead just because the callers that are seen do not take it.
   Caller.SkippedBranch |= Own.SkippedBranch;
   if (Own.SkippedBranch && Call->gaveConstant() && matters(Callee) &&
-      Caller.Now.At) {
+      Caller.Now.At && !IsExploring) {
     std::optional<Boundary> Other;
     const Run &Supposed =
         findOrSummarise(Callee, Other, Caller, Values, Hiding::AsInput);

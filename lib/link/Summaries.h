@@ -13,7 +13,9 @@ namespace torch_tidy {
 /// that gives the same answers has the same effects, and is not run again.
 class Summaries {
 public:
-  Summaries(const Program &Code, const Rules &Meanings, Members &Stored);
+  /// \p Topic is an Explorer's.
+  Summaries(const Program &Code, const Rules &Meanings, Members &Stored,
+            llvm::StringRef Topic = "");
 
   /// Has the effects of \p Callee on the frame of \p Dispatch, and returns its
   /// result. \p Values are its object, if it has one, and its arguments.
@@ -29,6 +31,9 @@ public:
   llvm::ArrayRef<const Function *> unfollowed() const {
     return Unfollowed.getArrayRef();
   }
+
+  /// Whether \p F leads to a call that a finding can come of.
+  bool matters(const Function &F) const { return Mattering.contains(&F); }
 
   /// Drops the runs that rest on what has since been learned.
   void forgetProvisional();
@@ -46,6 +51,13 @@ private:
     std::unique_ptr<Run> Finished;
   };
 
+  /// What the instances of one definition have cost.
+  struct Spending {
+    const Function *First;
+    int64_t ByOthers = 0;
+    unsigned Exhaustions = 0; ///< The coarse runs that ran out of fuel.
+  };
+
   const Run *find(const Function &Callee, Boundary &Call);
   const Run *summarise(const Function &Callee, Boundary &Call);
   const Run &findOrSummarise(const Function &Callee,
@@ -54,16 +66,14 @@ private:
   Value giveUp(Calls &Dispatch, const Function &Callee,
                llvm::ArrayRef<Value> Values);
   Fork &start(const Function &Callee);
-  /// Whether \p F leads to a call that a finding can come of.
-  bool matters(const Function &F) const { return Mattering.contains(&F); }
 
   const Program &Code;
   const Rules &Meanings;
   Members &Stored;
+  bool IsExploring;
   llvm::DenseSet<const Function *> Mattering, Active, Giving, Coarse;
   llvm::SetVector<const Function *> Unfollowed;
-  /// The coarse runs that ran out of fuel, of any instance of a template.
-  std::map<Location, unsigned> Exhaustions;
+  std::map<Location, Spending> Spendings;
   std::deque<Fork> Forks;
   llvm::DenseMap<const Function *, std::pair<Fork *, unsigned>> Starts;
   llvm::StringMap<Fork *> Edges; ///< By the address of a fork, and an answer.

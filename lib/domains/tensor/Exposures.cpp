@@ -1,6 +1,7 @@
 #include "lib/domains/tensor/Exposures.h"
 #include "lib/domains/python/Bindings.h"
 #include "lib/domains/tensor/Subclass.h"
+#include "lib/link/Explorer.h"
 
 using namespace llvm;
 
@@ -10,7 +11,8 @@ namespace {
 /// Finds the first raw access of each function and of each run, once.
 class Search {
 public:
-  Search(const Program &Code, Linker &Linked) : Code(Code), Linked(Linked) {}
+  Search(const Program &Code, Linker &Linked)
+      : Code(Code), Runs(Linked, RawAccesses) {}
 
   /// It has no Access if there is none, and never has Bound or Name.
   Exposure from(const Function &Entry);
@@ -19,7 +21,7 @@ private:
   Exposure within(const Activation &Run);
 
   const Program &Code;
-  Linker &Linked;
+  Explorer Runs;
   DenseMap<const Function *, Exposure> ByEntry;
   DenseMap<const Activation *, Exposure> ByRun;
 };
@@ -34,6 +36,8 @@ Exposure Search::within(const Activation &Run) {
   if (auto [Known, IsNew] = ByRun.try_emplace(&Run); !IsNew)
     return Known->second;
   Exposure First;
+  const Function *GivenUp =
+      Run.IsAbandoned && Runs.matters(*Run.F) ? Run.F : nullptr;
   for (const Step &Next : make_filter_range(Run.Steps, isTaken))
     if (const auto *Raw = Next.Fact ? Next.Fact->as<RawAccess>() : nullptr) {
       First.Access = Next.At;
@@ -48,27 +52,32 @@ Exposure Search::within(const Activation &Run) {
       First.Calls = intern(Trail{Next.At, Next.Callee->F, First.Calls});
       return ByRun[&Run] = First;
     }
+    GivenUp = GivenUp ? GivenUp : First.GivenUp;
   }
-  return {};
+  First.GivenUp = GivenUp;
+  return ByRun[&Run] = First;
 }
 
 Exposure Search::from(const Function &Entry) {
   if (auto [Known, IsNew] = ByEntry.try_emplace(&Entry); !IsNew)
     return Known->second;
+  Exposure Unsettled;
   for (unsigned Index = 0; Index < Entry.ParameterCount; ++Index) {
     const Variable &Parameter = Entry.Variables[Index];
     const CppType &T = Code.type(Parameter.Type);
     if (!canHoldTensor(Code, T))
       continue;
-    const Activation *Run = Linked.explore(Entry, Index, [&](Frame &Outside) {
+    const Activation *Run = Runs.explore(Entry, Index, [&](Frame &Outside) {
       return subclassIn(Outside, T, Cause::input());
     });
-    if (Exposure First = Run ? within(*Run) : Exposure(); First.Access.At) {
-      First.Parameter = Parameter.Name;
+    Exposure First = Run ? within(*Run) : Exposure();
+    First.Parameter = Parameter.Name;
+    if (First.Access.At)
       return ByEntry[&Entry] = First;
-    }
+    if (First.GivenUp)
+      Unsettled = First;
   }
-  return {};
+  return ByEntry[&Entry] = Unsettled;
 }
 
 /// The dispatcher deals with a subclass before it calls a back end's kernel.
@@ -88,7 +97,8 @@ std::vector<Exposure> findExposures(const Program &Code, Linker &Linked) {
     if (Export->Is == Exported::Operator && !seesSubclasses(Export->Key))
       continue;
     for (const Function *Entry : Export->Callees)
-      if (Exposure First = Accesses.from(*Entry); First.Access.At) {
+      if (Exposure First = Accesses.from(*Entry);
+          First.Access.At || First.GivenUp) {
         First.Bound = Export.At->At;
         First.Name = Export->Name;
         All.push_back(First);

@@ -16,6 +16,8 @@ struct Exposure {
   const Trail *Calls = nullptr; ///< From the entry point to the access.
   Site Access;
   Symbol Method;
+  /// Set in the place of Access if the search could not go through this.
+  const Function *GivenUp = nullptr;
 };
 
 /// Runs each entry point with a subclass for one parameter after another. Its

@@ -16,6 +16,9 @@ class Frame;
 /// supposed to be one, so no pass over the program sees it.
 struct Subclass {};
 
+/// The topic of the rows that take a tensor's memory.
+constexpr llvm::StringLiteral RawAccesses = "raw accesses";
+
 /// A fact: the memory of a Subclass is taken.
 struct RawAccess {
   Symbol Method;
