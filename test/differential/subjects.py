@@ -168,7 +168,10 @@ class ScriptSite:
             ]
         )
         kind = "std::vector<IValue>"
-        pair = self.either(*(f"{kind}{{{', '.join(each)}}}" for each in (given, wrong)))
+        # In a generic lambda, Clang takes a lone 1.5 for a narrowed size.
+        lists = [", ".join(each) for each in (given, wrong)]
+        lists = ["IValue(1.5)" if each == "1.5" else each for each in lists]
+        pair = self.either(*(f"{kind}{{{each}}}" for each in lists))
         use = show(f"{callee}(@){self.read}")
         return Subject(kind, *pair, use, mend if pair[0].throws else spoil)
 
