@@ -2,6 +2,7 @@
 #include "checks/support/CheckContext.h"
 #include "checks/support/Suppressions.h"
 #include "lib/collect/Collector.h"
+#include "lib/support/Codec.h"
 #include "lib/support/Text.h"
 #include "llvm/Support/thread.h"
 
@@ -41,12 +42,14 @@ static std::string problemAt(const Location &Where, llvm::StringRef Message) {
   return text("{0}:{1}: {2}", Where.File, Where.Line, Message);
 }
 
-Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
-               const ProjectRoot &Root, Coverage Covered,
-               llvm::function_ref<const Config &(Symbol File)> SettingsOf) {
+static Outcome
+decideWith(const Models &Bound, std::vector<std::string> Problems,
+           llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
+           const ProjectRoot &Root, Coverage Covered,
+           llvm::function_ref<const Config &(Symbol File)> SettingsOf) {
   Outcome Result;
+  Result.Problems = std::move(Problems);
   Program Code(Summaries, Covered == Coverage::WholeProject);
-  Models Bound(Options, Root, Result.Problems);
   std::vector<Note> Troubles;
   // The linker recurses as deep as the program's calls do.
   constexpr unsigned StackSize = 512 << 20;
@@ -108,6 +111,24 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
   llvm::sort(Result.Problems);
   Result.Problems.erase(llvm::unique(Result.Problems), Result.Problems.end());
   return Result;
+}
+
+Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
+               const ProjectRoot &Root, Coverage Covered,
+               llvm::function_ref<const Config &(Symbol File)> SettingsOf,
+               Memo Recall) {
+  std::vector<std::string> Problems;
+  Models Bound(Options, Root, Problems);
+  auto Decide = [&] {
+    return decideWith(Bound, Problems, Summaries, Options, Root, Covered,
+                      SettingsOf);
+  };
+  if (!Recall)
+    return Decide();
+  std::string Read = encode(Problems);
+  for (const BoundModel &Model : Bound.all())
+    Read += encode(Model);
+  return Recall(Read, Decide);
 }
 
 } // namespace torch_tidy

@@ -42,6 +42,11 @@ struct Outcome {
   std::vector<std::string> Warnings;
 };
 
+/// Gives the result of \p Decide, or one that it gave before. \p Models is all
+/// that was read of the models, encoded.
+using Memo = llvm::function_ref<Outcome(llvm::StringRef Models,
+                                        llvm::function_ref<Outcome()> Decide)>;
+
 /// Links \p Summaries with the models and runs the enabled checks. The result
 /// does not depend on the order of the summaries. \p SettingsOf, if given,
 /// takes the place of \p Options for what a file excludes, and for its
@@ -49,7 +54,8 @@ struct Outcome {
 Outcome
 decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
        const ProjectRoot &Root, Coverage Covered,
-       llvm::function_ref<const Config &(Symbol File)> SettingsOf = nullptr);
+       llvm::function_ref<const Config &(Symbol File)> SettingsOf = nullptr,
+       Memo Recall = nullptr);
 
 } // namespace torch_tidy
 

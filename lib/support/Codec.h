@@ -10,6 +10,7 @@
 #include "lib/support/Symbol.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -78,6 +79,14 @@ public:
     writeNumber(Items.size());
     for (const T &Item : Items)
       (*this)(Item);
+  }
+  /// Only for keys of the cache: nothing reads a map back.
+  template <typename... Ts> void operator()(const std::map<Ts...> &Items) {
+    writeNumber(Items.size());
+    for (const auto &[Key, Item] : Items) {
+      (*this)(Key);
+      (*this)(Item);
+    }
   }
   template <typename... Ts> void operator()(const std::variant<Ts...> &Item) {
     writeNumber(Item.index());

@@ -2,7 +2,7 @@
 """Shows how torch-tidy's cost grows as a project grows in one way at a time.
 
 Each project has a bound model and planted faults. `whole` is the CPU time of a run
-that parses it, on precompiled headers, and `link` that of a run from the cache.
+that parses it, on precompiled headers, and `link` that of one that only links.
 `power` is k in time = size^k since the row before, not counting start-up.
 
 A dimension is marked if a fault has no error, if anything else has one, if a run
@@ -89,9 +89,9 @@ class Bench:
         ):
             resource.setrlimit(kind, (most, most))
 
-    def check(self, root: Path) -> Result:
+    def check(self, root: Path, *options: str) -> Result:
         command = [str(self.tool), "check", "-j1", "--format=json", "--fail-on=never"]
-        command += ["-p", ".", f"--cache-dir={self.work / 'cache'}"]
+        command += ["-p", ".", f"--cache-dir={self.work / 'cache'}", *options]
         report, log = root / "report.json", root / "log.txt"
         with report.open("w") as output, log.open("w") as errors:
             process = subprocess.Popen(
@@ -128,7 +128,8 @@ class Bench:
             DIMENSIONS[name].grow(project, size)
             root = self.write(f"{name}-{size}", project)
             whole = self.check(root)
-            link = whole if whole.failure else self.check(root)
+            # Another spelling of the checks keeps the decision out of the cache.
+            link = whole if whole.failure else self.check(root, "--checks=torch-*")
             own = max(whole.seconds - start_up, NOISE_SECONDS)
             points.append((math.log(size), math.log(own)))
             power = slope(*points[-2:]) if len(points) > 1 else None

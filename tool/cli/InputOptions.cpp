@@ -132,12 +132,13 @@ Expected<Analysis> InputOptions::analyse() const {
     if (Error Problem = checkRevision(Overrides->ChangedSince, Found->Root))
       return Problem;
   Configurations Configs(*Overrides, Found->Root);
+  ParseOptions Options = parseOptions();
   Expected<std::vector<Unit>> Units =
-      summarise(Found->Jobs, Found->Root, Configs, parseOptions());
+      summarise(Found->Jobs, Found->Root, Configs, Options);
   if (!Units)
     return Units.takeError();
   return conclude(std::move(*Units), Found->Root, Configs,
-                  Found->IsWholeDatabase, Bounds.limits());
+                  Found->IsWholeDatabase, Options.Allowed, Options.Store);
 }
 
 } // namespace torch_tidy

@@ -36,6 +36,7 @@ struct UnanalysedFile {
 struct Analysis {
   ProjectRoot Root;
   Limits Allowed;
+  Cache Store;
   Config Settings;         ///< The outermost of the configurations.
   std::vector<Unit> Units; ///< Those that parsed.
   Coverage Covered = Coverage::Partial;
@@ -50,7 +51,8 @@ struct Analysis {
 llvm::Expected<Analysis> conclude(std::vector<Unit> Units,
                                   const ProjectRoot &Root,
                                   const Configurations &Configs,
-                                  bool IsWholeDatabase, const Limits &Allowed);
+                                  bool IsWholeDatabase, const Limits &Allowed,
+                                  const Cache &Store = {});
 
 struct Decision {
   Outcome Result;

@@ -142,6 +142,35 @@ static size_t addToGroup(const Config &Settings,
   return Entry->second;
 }
 
+/// Stands for all that a decision rests on, but its group and its models.
+static std::string
+keyOfSources(const Analysis &Run, ArrayRef<const Config *> InUse,
+             function_ref<const Config &(Symbol)> SettingsOf) {
+  std::string All = encode(Run.Root.directory()) + encode(Run.Covered);
+  for (const Config *Settings : InUse)
+    All += digest(encode(*Settings));
+  for (const Unit &Parsed : Run.Units) {
+    std::string Bytes = encode(Parsed.Contents);
+    for (const SourceFile &File : Parsed.Contents.Files)
+      Bytes += encode(SettingsOf(File.Path).File);
+    All += digest(Bytes);
+  }
+  return digest(All);
+}
+
+static Outcome recall(const Analysis &Run, StringRef Key,
+                      function_ref<Outcome()> Decide) {
+  if (std::optional<Outcome> Known = Run.Store.load<Outcome>(Key)) {
+    if (Run.Allowed.IsVerbose)
+      errs() << "torch-tidy: nothing that linking reads has changed\n";
+    return std::move(*Known);
+  }
+  Outcome Made = Decide();
+  Run.Store.store(Key, Made);
+  Run.Store.prune();
+  return Made;
+}
+
 Decision decideEach(const Analysis &Run, const Configurations &Configs,
                     function_ref<void(Config &)> Adjust) {
   SetVector<const Config *> InUse;
@@ -164,14 +193,22 @@ Decision decideEach(const Analysis &Run, const Configurations &Configs,
     errs() << text("torch-tidy: linking {0} in {1}\n",
                    counted(InUse.size(), "configuration"),
                    counted(Groups.size(), "pass"));
+  std::string Sources = Run.Store.isEnabled()
+                            ? keyOfSources(Run, InUse.getArrayRef(), SettingsOf)
+                            : "";
   Decision Made;
   std::vector<Outcome> Parts(Groups.size());
   Workers Pool(Run.Allowed);
   for (size_t Index = 0; Index < Groups.size(); ++Index) {
     // Each group sees every summary, as calls cross their borders.
     auto Work = [&, Index] {
-      Outcome Part = decide(Summaries, Groups[Index].Shared, Run.Root,
-                            Run.Covered, SettingsOf);
+      const Config &Shared = Groups[Index].Shared;
+      auto Recall = [&](StringRef Models, function_ref<Outcome()> Decide) {
+        return recall(Run, Cache::key(Sources, Shared, Models.str()), Decide);
+      };
+      Outcome Part =
+          decide(Summaries, Shared, Run.Root, Run.Covered, SettingsOf,
+                 Run.Store.isEnabled() ? Memo(Recall) : nullptr);
       keepFiles(Part, [&](Symbol File) {
         return GroupOf.at(&SettingsOf(File)) == Index;
       });
@@ -240,8 +277,8 @@ std::vector<std::string> reportUnanalysed(ArrayRef<UnanalysedFile> Files) {
 
 Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
                             const Configurations &Configs, bool IsWholeDatabase,
-                            const Limits &Allowed) {
-  Analysis Run{Root, Allowed};
+                            const Limits &Allowed, const Cache &Store) {
+  Analysis Run{Root, Allowed, Store};
   Run.Unanalysed = findUnanalysed(Units, Configs);
   Run.Covered = IsWholeDatabase ? Coverage::WholeProject : Coverage::Partial;
   for (Unit &Next : Units) {

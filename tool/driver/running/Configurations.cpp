@@ -112,11 +112,8 @@ bool Configurations::excludes(StringRef File) const {
 static std::string encodeMeaning(Config Settings) {
   Settings.File.clear();
   Settings.Written.clear();
-  codec::Writer Write;
-  auto Visit = makeVisitor([](const decltype(Config::Severities) &) {},
-                           [&](const auto &Field) { Write(Field); });
-  codec::visitFields(std::as_const(Settings), Visit);
-  return Write.take();
+  Settings.Severities.clear();
+  return encode(Settings);
 }
 
 std::string collectedUnder(Config Settings, const ProjectRoot &Root) {
