@@ -91,9 +91,13 @@ static bool seesSubclasses(const DispatchKey &Key) {
 }
 
 std::vector<Exposure> findExposures(const Program &Code, Linker &Linked) {
+  std::vector<Found<Exported>> Exports = Linked.trace().facts<Exported>();
+  // A search begins with a walk over the whole program.
+  if (Exports.empty())
+    return {};
   Search Accesses(Code, Linked);
   std::vector<Exposure> All;
-  for (const auto &Export : Linked.trace().facts<Exported>()) {
+  for (const auto &Export : Exports) {
     if (Export->Is == Exported::Operator && !seesSubclasses(Export->Key))
       continue;
     for (const Function *Entry : Export->Callees)
