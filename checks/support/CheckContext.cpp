@@ -51,6 +51,12 @@ bool CheckContext::isReported(const Verdict &Judged) const {
   });
 }
 
+ArrayRef<HookContract> CheckContext::commHooks() {
+  if (!CommHooks)
+    CommHooks = judgeCommHooks(Code, Linked, followingBuckets(Known.Meanings));
+  return *CommHooks;
+}
+
 /// Models that fail alike are named together.
 static std::string wordFault(ArrayRef<const Conviction *> Alike) {
   std::vector<std::string> Subjects;

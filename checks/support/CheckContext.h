@@ -2,6 +2,7 @@
 #define TORCH_TIDY_CHECKS_SUPPORT_CHECKCONTEXT_H
 
 #include "checks/Catalogue.h"
+#include "lib/domains/gpu/Contracts.h"
 #include "lib/domains/gpu/GpuDomain.h"
 #include "lib/domains/gpu/GpuPaths.h"
 #include "lib/domains/model/ModelDomain.h"
@@ -41,6 +42,8 @@ public:
   void reportConvictions();
   /// Whether a check that is enabled reports a fault in \p Judged.
   bool isReported(const Verdict &Judged) const;
+  /// Each class of comm hook. They are run when this is first called.
+  llvm::ArrayRef<HookContract> commHooks();
 
   const Program &Code;
   const Models &Bound;
@@ -62,6 +65,7 @@ public:
 private:
   const CheckInfo *Running = nullptr;
   std::deque<Finding> Findings;
+  std::optional<std::vector<HookContract>> CommHooks;
 };
 
 /// Adds \p Calls to the notes, outermost first.

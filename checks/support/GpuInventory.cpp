@@ -1,5 +1,6 @@
 #include "checks/support/GpuInventory.h"
 #include "lib/domains/gpu/Hooks.h"
+#include "lib/domains/gpu/Reducers.h"
 #include <set>
 
 using namespace llvm;
@@ -30,6 +31,79 @@ std::vector<InventoryGpuPath> listGpuPaths(CheckContext &Context) {
   stable_sort(All, [](auto &A, auto &B) {
     return A.Evidence.Where < B.Evidence.Where;
   });
+  return All;
+}
+
+/// The places of the faults in hooks that are not about their gradients.
+static DenseMap<const Function *, Location> otherFaults(CheckContext &Context) {
+  DenseMap<const Function *, Location> ByFunction;
+  for (const BrokenContract &Broken : brokenContracts(Context.Proofs))
+    if (!Broken.Proof->Why->Related.isValid())
+      ByFunction.try_emplace(Broken.At.F, Broken.At.where());
+  for (const PendingFuture &Future : pendingFutures(Context.Seen))
+    ByFunction.try_emplace(Future.Returned.F, Future.Built.where());
+  for (StepIn Built : futuresWithoutDevices(Context.Seen))
+    if (Context.Gpu.chainTo(Built))
+      ByFunction.try_emplace(&Built.function(), Built.where());
+  return ByFunction;
+}
+
+static InventoryCommHook
+entryFor(const HookContract &Hook,
+         const DenseMap<const Function *, Location> &OtherFaults) {
+  InventoryCommHook Entry{Hook.Hook->Where, Hook.Hook->Name};
+  Location Fault = Hook.Faults.empty() ? Location() : Hook.Faults[0].At.where();
+  for (const Function *F : Hook.Parts)
+    Fault = Fault.isValid() ? Fault : OtherFaults.lookup(F);
+  if (Fault.isValid()) {
+    Entry.Is = InventoryCommHook::Broken;
+    Entry.Reason = {Fault, text("{0} finds a fault here.", CommHookCheck)};
+  } else if (Hook.Doubt) {
+    Entry.Reason = {Hook.Doubt->Where, text("What its Future holds is not "
+                                            "known, as {0}.",
+                                            Hook.Doubt->Why)};
+  } else {
+    Entry.Is = InventoryCommHook::Proved;
+    Entry.Reason.Message = "Its Future holds the mean of the gradients.";
+  }
+  return Entry;
+}
+
+std::vector<InventoryCommHook> listCommHooks(CheckContext &Context) {
+  std::map<std::pair<Location, StringRef>, InventoryCommHook> ByPlace;
+  // The instances of a template are as good as the worst of them.
+  auto Add = [&](const InventoryCommHook &Entry) {
+    auto [Known, IsNew] =
+        ByPlace.try_emplace({Entry.Where, Entry.Name.text()}, Entry);
+    if (Known->second.Is == InventoryCommHook::Proved ||
+        Entry.Is == InventoryCommHook::Broken)
+      Known->second = Entry;
+  };
+  DenseMap<const Function *, Location> OtherFaults = otherFaults(Context);
+  DenseSet<Symbol> Judged;
+  for (const HookContract &Hook : Context.commHooks()) {
+    Judged.insert(Hook.Hook->Id);
+    Add(entryFor(Hook, OtherFaults));
+  }
+  for (const auto &Hook : Context.Seen.facts<HookAttached>()) {
+    InventoryCommHook Entry{Hook.where(), Hook->Name};
+    if (Hook->Name.text().ends_with("register_builtin_comm_hook")) {
+      Entry.Is = InventoryCommHook::Proved;
+      Entry.Reason.Message = "It is one of libtorch's own.";
+    } else if (Hook->Instead == TypedForm::CommHook ||
+               Hook->How == HookAttached::ThroughPython) {
+      Entry.Reason.Message = "It is a Python callable, which is not followed.";
+    } else if (Hook->Name.text() == "register_comm_hook" &&
+               none_of(Hook->Classes,
+                       [&](Symbol Id) { return Judged.contains(Id); })) {
+      Entry.Reason.Message = "Its runHook is not in sight.";
+    } else {
+      continue;
+    }
+    Add(Entry);
+  }
+  std::vector<InventoryCommHook> All;
+  append_range(All, make_second_range(ByPlace));
   return All;
 }
 

@@ -145,7 +145,7 @@ static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
 
 Inventory takeInventory(CheckContext &Context) {
   return {listAccesses(Context), listModelMembers(Context.Bound, Context.Seen),
-          listGpuPaths(Context)};
+          listGpuPaths(Context), listCommHooks(Context)};
 }
 
 } // namespace torch_tidy

@@ -358,6 +358,8 @@ private:
         !Result.Val.isInt())
       return std::nullopt;
     node::Integer Number{Result.Val.getInt().tryExtValue().value_or(INT64_MAX)};
+    Number.IsNamed = !isa<IntegerLiteral>(E.IgnoreParenCasts()) ||
+                     E.getExprLoc().isMacroID();
     if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
         Size && Size->getKind() == UETT_SizeOf)
       Number.SizeOf = B.Ids.idOf(Size->getTypeOfArgument());

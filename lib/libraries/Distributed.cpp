@@ -1,7 +1,7 @@
 /// \file
 /// Hooks, and the Reducers, Futures and collectives that comm hooks work with.
 
-#include "lib/domains/gpu/Averaging.h"
+#include "lib/domains/gpu/Contracts.h"
 #include "lib/domains/gpu/GpuDomain.h"
 #include "lib/domains/gpu/Hooks.h"
 #include "lib/domains/gpu/Nesting.h"
@@ -180,43 +180,42 @@ static Ruling chainFuture(LibraryCall &C) {
 
 // Collectives. A ReduceOp is its enumerator, and options are their members.
 
-constexpr int64_t Sum = 0;
-
 static Ruling makeReduceOp(LibraryCall &C) {
   if (C.hasObject() || C.size() > 1 ||
       (C.size() && C.type(0).Is != CppType::Enum))
     return std::nullopt;
-  return C.size() ? C.read(0) : Value(Integer{Sum});
+  return C.size() ? C.read(0) : Value(Integer{ReduceSum});
 }
 
 static Ruling makeOptions(LibraryCall &C) {
   if (C.size())
     return std::nullopt;
   Value Timeout = C.Run.Symbols.fresh(C.Run.lostHere("a library sets it"));
-  return makeTerm(List{}, {Integer{Sum}, Timeout});
+  return makeTerm(List{}, {Integer{ReduceSum}, Timeout});
 }
 
-static bool asksForSum(Frame &Run, const Datum &Options) {
-  Value Operation;
-  if (auto Members = itemsOf(Options); Members && !Members->empty())
-    Operation = Members->front();
-  // Braces make a Record, and fill its slots in order.
-  if (const auto *Whole = Options.as<Record>())
-    if (const auto &Slots = Run.Memory[Whole->Object].Slots; !Slots.empty())
-      Operation = Run.load(Pointer{Whole->Object, Slots.front().first});
-  return Operation.under(Run.Here) == Value(Integer{Sum});
+static Ruling preMultiply(LibraryCall &C) {
+  return makeTerm(PreMultipliedSum{}, {C.read(0)});
 }
 
-static Ruling allreduce(LibraryCall &C) {
-  bool IsSum = true;
-  for (size_t Index = 0; Index < C.given(); ++Index)
-    if (C.isA(Index, "c10d::AllreduceOptions"))
-      IsSum = all_of(C.read(Index), [&](const Alternative &Options) {
-        return asksForSum(C.Run, Options.Is);
-      });
-  if (IsSum)
-    C.Run.record(Summed{});
-  return std::nullopt;
+// The world size is followed in each pass, as a constructor may keep it.
+
+static Ruling countRanks(LibraryCall &C) {
+  Unknown Size = C.Run.Symbols.fresh(C.Run.lostHere("it is the world size"),
+                                     {1, boundsOf(C.result()).High});
+  return makeTerm(CountOfRanks{worldSize()}, {Size});
+}
+
+static Ruling calculateWithRanks(LibraryCall &C) {
+  if (C.written() || none_of(C.from(0), [](const Argument &Given) {
+        return any_of(Given.Item, [](const Alternative &Next) {
+          return Next.Is.is<CountOfRanks>();
+        });
+      }))
+    return std::nullopt;
+  return C.size() == 1 ? convertMultiple(C.Run, C.read(0), C.result())
+                       : applyToMultiples(C.Run, C.name(), C.read(0), C.read(1),
+                                          C.result());
 }
 
 static Ruling scale(LibraryCall &C) {
@@ -262,13 +261,17 @@ constexpr Row CallRows[] = {
   {Future, "addCallback wait waitAndThrow value", keepsState},
 
   {"c10d::ReduceOp", "<new>", makeReduceOp},
-  {"c10d::AllreduceOptions", "<new>", makeOptions},
-  {"c10d::ProcessGroup c10d::Backend c10d::ops", "allreduce allreduce_coalesced", allreduce},
+  {"c10d::AllreduceOptions c10d::ReduceScatterOptions c10d::AllgatherOptions", "<new>", makeOptions},
+  {"c10d", "makeNCCLPreMulSum makePreMulSum", preMultiply},
+  {"c10d::ProcessGroup c10d::Backend", "getSize size", countRanks},
+  {"<language>", "*", calculateWithRanks},
   {"at::TensorBase at", "div div_ div_out divide divide_ true_divide true_divide_ mul mul_ mul_out multiply multiply_ operator/ operator/= operator* operator*= _foreach_div_ _foreach_mul_", scale},
 };
 // clang-format on
-constexpr TypeRow TypeRows[] = {{Reducer, nullptr, /*HasIdentity=*/true},
-                                {Future, nullptr, /*HasIdentity=*/true}};
+constexpr TypeRow TypeRows[] = {
+    {Reducer, nullptr, /*HasIdentity=*/true},
+    {Future, nullptr, /*HasIdentity=*/true},
+    {BuiltinHooks.data(), nullptr, /*HasIdentity=*/true}};
 
 /// Adds a row for each function of a library that gpu.hook-names lists.
 static void addConfiguredHooks(Rules &Meanings) {

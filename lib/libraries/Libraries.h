@@ -25,6 +25,10 @@ void addTensorSubclasses(Rules &Meanings);
 void addTensors(Rules &Meanings);
 void addTorchScript(Rules &Meanings);
 
+/// \p Usual, after rules that follow the gradients of a bucket.
+Rules followingBuckets(const Rules &Usual);
+void preferBucketTensors(Rules &Meanings);
+
 /// Where rows match a call equally well, the earlier is tried first. So those
 /// that only record facts come before those that give results.
 inline void addLibraries(Rules &Meanings) {

@@ -10,10 +10,14 @@ namespace torch_tidy {
 /// them. The effort goes to the functions that lead to a row of \p Topic.
 class Explorer {
 public:
+  Explorer(Linker &Linked, const Rules &Meanings, llvm::StringRef Topic)
+      : Linked(Linked), Meanings(Meanings),
+        Known(Linked.Code, Meanings, Linked.Stored, Topic) {}
   Explorer(Linker &Linked, llvm::StringRef Topic)
-      : Linked(Linked),
-        Known(Linked.Code, Linked.Meanings, Linked.Stored, Topic) {}
+      : Explorer(Linked, Linked.Meanings, Topic) {}
 
+  /// Lets \p Act make calls as the outside world does.
+  void explore(llvm::function_ref<void(Calls &)> Act);
   /// Runs \p F as an entry, with what \p Make gives for parameter \p Index.
   const Activation *explore(const Function &F, unsigned Index,
                             llvm::function_ref<Value(Frame &)> Make);
@@ -22,6 +26,7 @@ public:
 
 private:
   Linker &Linked;
+  const Rules &Meanings;
   Summaries Known;
 };
 

@@ -203,8 +203,10 @@ bool Frame::isFarInside(ObjectId Inner) {
 
 bool Frame::isFixed(Symbol Id) {
   const Field *Declared = Code.findField(Id);
+  // A domain's slot that no code can reach is named "#!...".
   if (!Declared)
-    return Code.findGlobal(Id) && Code.findGlobal(Id)->IsConst;
+    return (Code.findGlobal(Id) && Code.findGlobal(Id)->IsConst) ||
+           Id.text().starts_with("#!");
   const CppType &T = Code.type(Declared->Type);
   return Declared->IsConst || T.Is == CppType::Reference ||
          Meanings.isRecord(T);

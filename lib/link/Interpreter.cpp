@@ -91,6 +91,24 @@ private:
     return Address;
   }
 
+  /// A pointer may be a library's handle, and a number one that a domain knows.
+  std::optional<Value> byRule(Symbol Operator, ArrayRef<Argument> Operands,
+                              const CppType &Result) {
+    static const Symbol Language("<language>");
+    if (Operands[0].Type->Is != CppType::Pointer &&
+        none_of(Operands, [](const Argument &Given) {
+          return any_of(Given.Item, [](const Alternative &Next) {
+            return Next.Is.is<Term>();
+          });
+        }))
+      return std::nullopt;
+    Request Made{node::Call::Direct, Language, Operator};
+    append_range(Made.Operands, Operands);
+    Made.Result = &Result;
+    return Dispatch.apply(Made,
+                          Run.Meanings.find(Language, Operator, false, {}));
+  }
+
   /// What was moved from is left in some valid state.
   void loseMoved(const Argument &Source) {
     const Cause *Why = Run.lostHere("it is moved from");
@@ -258,7 +276,11 @@ private:
       return {};
     const CppType &T = typeOf(At);
     Value Old = Run.load(Address, &T);
-    Run.store(Address, applyOperator(Run, N.Operator.text(), Old, Operand, T));
+    std::optional<Value> New =
+        byRule(N.Operator, {{Old, &T}, {Operand, &typeOf(F[N.Item])}}, T);
+    Run.store(Address,
+              New ? *New
+                  : applyOperator(Run, N.Operator.text(), Old, Operand, T));
     return N.YieldsOld ? Old : Address;
   }
 
@@ -270,25 +292,20 @@ private:
       Right = Run.derive(typeOf(F[N.Left]), N.Operator, Left.begin()->Is);
     if (!arriveAt(At))
       return {};
-    // A pointer may be a library's handle, for which there may be a rule.
-    if (const CppType &T = typeOf(F[N.Left]); T.Is == CppType::Pointer) {
-      static const Symbol Language("<language>");
-      Request Made{node::Call::Direct,
-                   Language,
-                   N.Operator,
-                   {},
-                   {{Left, &T}, {Right, &typeOf(F[N.Right])}},
-                   false,
-                   &typeOf(At)};
-      if (auto Result = Dispatch.apply(
-              Made, Run.Meanings.find(Language, N.Operator, false, {})))
-        return *Result;
-    }
+    if (auto Result =
+            byRule(N.Operator,
+                   {{Left, &typeOf(F[N.Left])}, {Right, &typeOf(F[N.Right])}},
+                   typeOf(At)))
+      return *Result;
     return applyOperator(Run, N.Operator.text(), Left, Right, typeOf(At));
   }
 
   Value visit(const node::Convert &N, const Node &At) {
-    return convertNumber(Run, evaluate(N.Item), typeOf(At));
+    static const Symbol Convert("<convert>");
+    Value Item = evaluate(N.Item);
+    if (auto Result = byRule(Convert, {{Item, &typeOf(F[N.Item])}}, typeOf(At)))
+      return *Result;
+    return convertNumber(Run, Item, typeOf(At));
   }
 
   Value visit(const node::Call &N, const Node &At) {

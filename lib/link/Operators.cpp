@@ -32,7 +32,7 @@ static Condition undecided(Frame &Run, Symbol Operator, const Datum &A,
                            1);
 }
 
-static std::optional<double> realOf(const Datum &Item) {
+std::optional<double> realOf(const Datum &Item) {
   double Number = 0;
   if (const auto *Whole = Item.as<Integer>())
     return Whole->Number;

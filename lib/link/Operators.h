@@ -13,6 +13,9 @@ namespace torch_tidy {
 Value applyOperator(Frame &Run, llvm::StringRef Operator, const Value &Left,
                     const Value &Right, const CppType &T);
 
+/// The value of an Integer or a Real.
+std::optional<double> realOf(const Datum &Item);
+
 Condition areEqual(Frame &Run, const Value &Left, const Value &Right);
 
 /// The string \p Left and then the string \p Right.

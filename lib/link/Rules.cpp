@@ -26,6 +26,13 @@ void Rules::addFor(StringRef Topic, ArrayRef<Row> Rows) {
     Mattering.insert({&Next, Topic});
 }
 
+void Rules::prefer(ArrayRef<Row> Rows, StringRef Topic) {
+  Topic.empty() ? add(Rows) : addFor(Topic, Rows);
+  for (const Row &Next : Rows)
+    Preferred.insert(&Next);
+  Found.clear();
+}
+
 void Rules::add(ArrayRef<TypeRow> Rows) {
   for (const TypeRow &Next : Rows)
     for (StringRef Name : split(Next.Names, ' '))
@@ -62,6 +69,9 @@ ArrayRef<const Row *> Rules::find(Symbol Scope, Symbol Name, bool IsProject,
         if (!is_contained(Rows, Rule))
           Rows.push_back(Rule);
     }
+  stable_sort(Rows, [&](const Row *A, const Row *B) {
+    return Preferred.contains(A) > Preferred.contains(B);
+  });
   return Rows;
 }
 

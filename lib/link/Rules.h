@@ -25,7 +25,8 @@ using CallRule = std::optional<Value> (*)(LibraryCall &);
 /// A scope is a namespace, "::" for the global one, or a class. A class's rows
 /// apply to the classes derived from it, and to free operators on it. The scope
 /// "<project>" matches each call of a function of the project's, and
-/// "<language>" has dynamic_cast, typeid, <<<>>> and operators on pointers.
+/// "<language>" has dynamic_cast, typeid, <<<>>>, and the operators and the
+/// "<convert>" of a pointer, or of a number that is a Term.
 ///
 /// The name "*" matches every call in the scope, after the rows that name it.
 /// "<new>" is a constructor, "<convert>" a conversion operator, "<items>" what
@@ -81,6 +82,9 @@ public:
   void add(llvm::ArrayRef<Row> Rows, bool Matters = false);
   /// Adds rows that matter only to an Explorer of \p Topic.
   void addFor(llvm::StringRef Topic, llvm::ArrayRef<Row> Rows);
+  /// Adds rows that are tried before all others, to a copy for an Explorer.
+  /// With a \p Topic, they matter to it.
+  void prefer(llvm::ArrayRef<Row> Rows, llvm::StringRef Topic = "");
   void add(llvm::ArrayRef<TypeRow> Rows);
   /// Says that a library's exception class derives from \p Base.
   void addException(llvm::StringRef Class, llvm::StringRef Base);
@@ -116,6 +120,7 @@ private:
   const Program &Code;
   llvm::StringMap<llvm::SmallVector<const Row *, 1>> ByName;
   llvm::DenseSet<std::pair<const Row *, llvm::StringRef>> Mattering;
+  llvm::DenseSet<const Row *> Preferred;
   llvm::StringMap<const TypeRow *> TypeByName;
   llvm::DenseMap<Symbol, Symbol> ExceptionBases;
   std::vector<Domain *> Domains;

@@ -56,6 +56,7 @@ struct Integer {
   int64_t Number = 0;
   Symbol Name;   ///< Of the enumerator that has this value, if it is an enum's.
   Symbol SizeOf; ///< The type that it is the size of, if it is a `sizeof`.
+  bool IsNamed = false; ///< It is not written as digits.
 };
 struct Real {
   Symbol Digits;

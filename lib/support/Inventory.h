@@ -57,11 +57,22 @@ struct InventoryGpuPath {
   std::vector<InventoryHook> Hooks;
 };
 
+/// A class of comm hook, or a registration of one whose class is not in sight.
+struct InventoryCommHook {
+  enum Verdict { Proved, Broken, Unknown };
+
+  Location Where;
+  Symbol Name;
+  Verdict Is = Unknown;
+  Note Reason;
+};
+
 /// All that was seen, whether or not it is a finding. Each list is sorted.
 struct Inventory {
   std::vector<InventoryAccess> Accesses;
   std::vector<InventoryModel> Models;
   std::vector<InventoryGpuPath> GpuPaths;
+  std::vector<InventoryCommHook> CommHooks;
 };
 
 } // namespace torch_tidy

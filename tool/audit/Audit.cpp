@@ -67,6 +67,12 @@ StringRef toString(AccessStatus Status) {
   llvm_unreachable("every status is handled");
 }
 
+StringRef toString(InventoryCommHook::Verdict Is) {
+  return Is == InventoryCommHook::Proved   ? "proved"
+         : Is == InventoryCommHook::Broken ? "broken"
+                                           : "unknown";
+}
+
 StringRef formOf(const InventoryHook &Hook) {
   if (Hook.IsTyped)
     return "typed";

@@ -41,6 +41,7 @@ struct GpuVerdict {
 
 GpuVerdict verdictOn(const InventoryGpuPath &Path);
 llvm::StringRef toString(AccessStatus Status);
+llvm::StringRef toString(InventoryCommHook::Verdict Is);
 /// "typed", "untyped" or "no typed form".
 llvm::StringRef formOf(const InventoryHook &Hook);
 

@@ -30,6 +30,7 @@ public:
     write("findings", Result.Findings);
     write("models", Result.Seen.Models);
     write("gpuPaths", Result.Seen.GpuPaths);
+    write("commHooks", Result.Seen.CommHooks);
     write("inventory", Result.Seen.Accesses);
     JSON.attribute("problems", json::Array(map_range(Result.Problems, utf8)));
     JSON.attribute("skipped", json::Array(map_range(Report.Skipped, utf8)));
@@ -97,6 +98,15 @@ private:
     JSON.attribute("name", utf8(Hook.Name));
     write(Hook.Where);
     JSON.attribute("form", formOf(Hook));
+  }
+
+  void write(const InventoryCommHook &Hook) {
+    JSON.attribute("name", utf8(Hook.Name.text()));
+    write(Hook.Where);
+    JSON.attribute("contract", toString(Hook.Is));
+    JSON.attribute("explanation", utf8(Hook.Reason.Message));
+    if (Hook.Reason.Where.isValid())
+      JSON.attributeObject("at", [&] { write(Hook.Reason.Where); });
   }
 
   void write(const InventoryAccess &Access) {

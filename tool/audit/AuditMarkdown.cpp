@@ -54,6 +54,7 @@ public:
             "None is suggested.");
     section("Models", Result.Seen.Models, "No model is bound.");
     section("GPU paths", Result.Seen.GpuPaths, "The code shows no GPU.");
+    section("Comm hooks", Result.Seen.CommHooks, "There are none.");
     writeGaps();
   }
 
@@ -168,6 +169,15 @@ private:
       OS << text("- {0}: {1} ({2})\n", place(Hook.Where), prose(Hook.Name),
                  formOf(Hook));
     OS << '\n';
+  }
+
+  void write(const InventoryCommHook &Hook) {
+    OS << text("**{0}: {1}: {2}.** {3}", place(Hook.Where),
+               prose(Hook.Name.text()), toString(Hook.Is),
+               prose(Hook.Reason.Message));
+    if (Hook.Reason.Where.isValid())
+      OS << " (" << place(Hook.Reason.Where) << ')';
+    OS << "\n\n";
   }
 
   void writeGaps() {

@@ -227,6 +227,12 @@ function drawGpuPath(path) {
     paged(path.hooks, 10, (hook) => make(".table-row", place(hook), make("code", hook.name), make("", badge(hook.form)))));
 }
 
+function drawCommHook(hook) {
+  return make("article.card",
+    make("header", badge(hook.contract), make("h3", hook.name), place(hook)),
+    make("p", hook.explanation, ...(hook.at ? [" ", place(hook.at)] : [])));
+}
+
 function drawGaps() {
   const unproved = groupBy(audit.inventory.filter((access) => access.reason), (access) => access.reason);
   const drawAccess = (access) => make(".table-row", make("code", access.name || "(computed)"),
@@ -242,6 +248,8 @@ function drawGaps() {
 
 const VERDICTS = ["untyped", "no-typed-form", "typed", "no-hooks"];
 const gpuPaths = VERDICTS.flatMap((verdict) => audit.gpuPaths.filter((path) => path.verdict === verdict));
+const CONTRACTS = ["broken", "unknown", "proved"];
+const commHooks = CONTRACTS.flatMap((contract) => audit.commHooks.filter((hook) => hook.contract === contract));
 
 drawOverview();
 setUpFindings();
@@ -249,4 +257,5 @@ byId("classes").append(paged(audit.classes, 10, drawClass, "No class is accessed
 byId("models").append(paged(audit.models, 10, drawModel,
   "No model is bound. Bind one under “models” in .torch-tidy.yaml, and its accesses are verified."));
 byId("gpu").append(paged(gpuPaths, 10, drawGpuPath, "The code shows no GPU."));
+byId("hooks").append(paged(commHooks, 10, drawCommHook, "There are none."));
 drawGaps();

@@ -28,28 +28,36 @@ bool isRunHook(const Program &Code, const Function &F) {
   const FunctionHeader &Header = F.Header;
   return Header.Is == FunctionHeader::Ordinary && !Header.Overrides.empty() &&
          unqualified(Header.Name.text()) == "runHook" &&
-         Code.findBase(Code.type(Header.ThisType), "c10d::CommHookInterface");
+         Code.findBase(Code.type(Header.ThisType), HookInterface);
 }
 
-SmallVector<const MethodDeclaration *> parsersOf(const Program &Code,
-                                                 const Function &RunHook) {
-  SmallVector<Symbol> Classes = Code.withDerived(RunHook.Header.ThisType);
-  for (const CppType *Base :
-       drop_begin(Code.withBases(RunHook.Header.ThisType)))
-    Classes.push_back(Base->Id);
-  SmallVector<const MethodDeclaration *> Parsers;
-  for (Symbol Id : Classes)
-    if (const Class *Own = Code.findClass(Id))
+const Function *runHookOf(const Program &Code, Symbol Id) {
+  for (const CppType *Part : Code.withBases(Id))
+    if (const Class *Own = Code.findClass(Part->Id))
       for (const MethodDeclaration &Method : Own->Methods)
-        if (Method.Name.text() == "parseHookResult")
-          Parsers.push_back(&Method);
-  return Parsers;
+        if (Method.Name.text() == "runHook") {
+          ArrayRef<const Function *> All = Code.definitions(Method.Id);
+          if (All.empty() || isRunHook(Code, *All.front()))
+            return All.empty() ? nullptr : All.front();
+        }
+  return nullptr;
 }
 
+bool hasOwnParser(const Program &Code, Symbol Id) {
+  return any_of(Code.withBases(Id), [&](const CppType *Part) {
+    const Class *Own = Code.findClass(Part->Id);
+    return Own && any_of(Own->Methods, [](const MethodDeclaration &Method) {
+             return Method.Name.text() == "parseHookResult";
+           });
+  });
+}
+
+/// Whether no class above or below that of \p RunHook parses results itself.
 static bool hasDefaultParser(const Program &Code, const Function &RunHook) {
-  return Code.findBase(Code.type(RunHook.Header.ThisType),
-                       "c10d::CppCommHookInterface") &&
-         parsersOf(Code, RunHook).empty();
+  Symbol Id = RunHook.Header.ThisType;
+  return Code.findBase(Code.type(Id), "c10d::CppCommHookInterface") &&
+         none_of(Code.withDerived(Id),
+                 [&](Symbol Class) { return hasOwnParser(Code, Class); });
 }
 
 bool isNoTensor(const Datum &Item) {

@@ -11,6 +11,17 @@
 namespace torch_tidy {
 
 constexpr llvm::StringLiteral FutureClass = "c10::ivalue::Future";
+constexpr llvm::StringLiteral HookInterface = "c10d::CommHookInterface";
+/// The Reducer divides before it runs this hook, which it has by default.
+constexpr llvm::StringLiteral SummingHook = "c10d::_AllReduceBySumCommHook";
+constexpr llvm::StringLiteral BuiltinHooks =
+    "c10d::AllReduceCommHook c10d::FP16CompressCommHook "
+    "c10d::_AllReduceBySumCommHook";
+
+/// Two enumerators of c10d::ReduceOp.
+enum : int64_t { ReduceSum = 0, ReduceAverage = 1 };
+/// A ReduceOp of PREMUL_SUM. Its part is the factor.
+struct PreMultipliedSum {};
 
 /// What a Future's slot holds once it has a value, or is sure to get one.
 struct Completion {
@@ -26,10 +37,10 @@ struct BuiltWithoutDevices {};
 
 /// Whether \p F overrides c10d::CommHookInterface::runHook.
 bool isRunHook(const Program &Code, const Function &F);
-/// The project's own parseHookResult for the class of \p RunHook, in any class
-/// above or below it.
-llvm::SmallVector<const MethodDeclaration *> parsersOf(const Program &Code,
-                                                       const Function &RunHook);
+/// The runHook of an object of just the class \p Id, if it is in sight.
+const Function *runHookOf(const Program &Code, Symbol Id);
+/// Whether the class \p Id has a parseHookResult that the project wrote.
+bool hasOwnParser(const Program &Code, Symbol Id);
 
 /// Whether \p Item is proved to be neither a tensor nor a list of them.
 bool isNoTensor(const Datum &Item);

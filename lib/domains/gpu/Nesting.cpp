@@ -34,7 +34,9 @@ const Node *consumerOf(Site At) {
 
 bool isWrittenNumber(const Function &F, NodeId Id) {
   const Node &At = F[Id];
-  if (At.as<node::Integer>() || At.as<node::Real>())
+  if (const auto *Number = At.as<node::Integer>())
+    return !Number->IsNamed;
+  if (At.as<node::Real>())
     return true;
   if (!onlyConverts(At) && !At.as<node::Binary>())
     return false;

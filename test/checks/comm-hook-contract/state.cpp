@@ -150,8 +150,8 @@ HOOK(SetsOnlyATimeout) {
 }
 
 HOOK(SumsInBraces) {
-  std::vector<at::Tensor> tensors{bucket.getBuffer()};
-  state_->allreduce(tensors, {c10d::ReduceOp::MAX})->wait();
+  std::vector<at::Tensor> tensors{bucket.getBuffer()}, largest{tensors[0].max()};
+  state_->allreduce(largest, {c10d::ReduceOp::MAX})->wait();
   return state_->allreduce(tensors, {c10d::ReduceOp::SUM})->getFuture();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this allreduce sums
 }

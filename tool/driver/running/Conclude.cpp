@@ -57,6 +57,7 @@ void keepFiles(Outcome &Result, function_ref<bool(Symbol)> Keeps) {
   erase_if(Result.Findings, Drops);
   erase_if(Result.UnusedSuppressions, Drops);
   erase_if(Result.Seen.Accesses, Drops);
+  erase_if(Result.Seen.CommHooks, Drops);
   erase_if(Result.Seen.GpuPaths,
            [&](const InventoryGpuPath &Path) { return Drops(Path.Evidence); });
 }
@@ -74,6 +75,7 @@ static Outcome joinOutcomes(std::vector<Outcome> Parts) {
     Take(All.Problems, Part.Problems);
     Take(All.Warnings, Part.Warnings);
     Take(All.Seen.Accesses, Part.Seen.Accesses);
+    Take(All.Seen.CommHooks, Part.Seen.CommHooks);
     Take(All.Seen.Models, Part.Seen.Models);
     Take(All.Seen.GpuPaths, Part.Seen.GpuPaths);
   }
@@ -81,6 +83,7 @@ static Outcome joinOutcomes(std::vector<Outcome> Parts) {
   stable_sort(All.Findings, ByPlace);
   stable_sort(All.UnusedSuppressions, ByPlace);
   stable_sort(All.Seen.Accesses, ByPlace);
+  stable_sort(All.Seen.CommHooks, ByPlace);
   stable_sort(All.Seen.GpuPaths,
               [](const InventoryGpuPath &A, const InventoryGpuPath &B) {
                 return A.Evidence.Where < B.Evidence.Where;
