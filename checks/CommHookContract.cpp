@@ -162,7 +162,7 @@ void checks::commHookContract(CheckContext &Context) {
           Built.At->At, "this Future is built without its devices on a GPU "
                         "path, so its tensors are read before their stream "
                         "has written them");
-      Report.Notes = std::move(Chain->Steps);
+      Report.Notes = std::move(*Chain);
       Report.note(
           "pass the tensor's device if it is_cuda(), as a CPU device is "
           "rejected; or derive the Future with then(), which keeps them");

@@ -10,7 +10,8 @@ static std::string cureFor(const HookAttached &Hook) {
   switch (Hook.Instead) {
   case TypedForm::CommHook:
     return "derive from c10d::CommHookInterface and pass it to "
-           "Reducer::register_comm_hook";
+           "Reducer::register_comm_hook; a DDP object has its Reducer in "
+           "attr(\"reducer\").cast<c10d::Reducer &>()";
   case TypedForm::BuiltinCommHook:
     return "call Reducer::register_builtin_comm_hook";
   case TypedForm::TensorHook:
@@ -46,7 +47,7 @@ void checks::untypedHook(CheckContext &Context) {
     if (auto Chain = Context.Gpu.chainTo(Taken)) {
       Reported.insert(Taken.At->At.At);
       Finding &Report = Context.report(Taken.At->At, std::move(Message));
-      Report.Notes = std::move(Chain->Steps);
+      Report.Notes = std::move(*Chain);
       Report.note(std::move(Cure));
     }
   };

@@ -43,6 +43,10 @@ config.substitutions += [
     ("%{incomplete}", "exits-with 2"),
 ]
 
+if nanobind := os.environ.get("TORCH_TIDY_NANOBIND"):
+    config.available_features.add("nanobind")
+    config.substitutions.append(("%{nanobind}", nanobind))
+
 for major in ("19", "22"):
     other = shutil.which(f"clang-tidy-{major}")
     if other and major != config.llvm_major:

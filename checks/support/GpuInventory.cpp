@@ -13,15 +13,15 @@ std::vector<InventoryGpuPath> listGpuPaths(CheckContext &Context) {
   for (const auto &[Run, Evidence] : Context.Gpu.sources())
     ByFunction.try_emplace(Run->F->Header.Where,
                            InventoryGpuPath{Run->F->Header.Name, Evidence});
-  std::set<Location> Listed;
+  std::set<std::pair<Location, Location>> Listed;
   for (const auto &Hook : Context.Seen.facts<HookAttached>())
-    if (auto Chain = Listed.count(Hook.where()) ? std::nullopt
-                                                : Context.Gpu.chainTo(Hook)) {
-      Listed.insert(Hook.where());
-      ByFunction[Chain->Source->F->Header.Where].Hooks.push_back(
-          {Hook.where(), Hook->Name.str(), Hook->How == HookAttached::Typed,
-           Hook->Instead != TypedForm::None});
-    }
+    for (const auto &[Source, Why] : Context.Gpu.sourcesOf(Hook))
+      if (const FunctionHeader &Header = Source->F->Header;
+          Listed.insert({Header.Where, Hook.where()}).second)
+        ByFunction.try_emplace(Header.Where, InventoryGpuPath{Header.Name, Why})
+            .first->second.Hooks.push_back({Hook.where(), Hook->Name.str(),
+                                            Hook->How == HookAttached::Typed,
+                                            Hook->Instead != TypedForm::None});
 
   std::vector<InventoryGpuPath> All;
   for (InventoryGpuPath &Path : make_second_range(ByFunction)) {

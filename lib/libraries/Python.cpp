@@ -115,6 +115,9 @@ static Ruling string(LibraryCall &C) {
   return described(C, Result);
 }
 
+/// nanobind 3 passes each name in one of these.
+static Ruling key(LibraryCall &C) { return textOf(C, 0); }
+
 static Ruling importModule(LibraryCall &C) {
   PythonObject Result;
   Result.Path = stringIn(nameAt(C, C.size() - 1)).value_or(Symbol());
@@ -213,7 +216,9 @@ static Ruling isInstance(LibraryCall &C) {
     return std::nullopt;
   Value Subject = C.read(0);
   std::vector<PythonObject> Types(1);
-  if (C.size() > 1)
+  if (C.name() == "try_cast")
+    Types[0].TypeOfClass = pointeeOf(C.Run.Code, C.type(1)).Id;
+  else if (C.size() > 1)
     Types = objectsIn(C.read(1));
   else
     Types[0].TypeOfClass = C.typeArgument().Id;
@@ -240,13 +245,14 @@ constexpr char Bindings[] = "pybind11 nanobind";
 
 // clang-format off
 constexpr Row TestRows[] = {
-  {Bindings, "isinstance", isInstance},
+  {Bindings, "isinstance try_cast", isInstance},
   {"::", "PyObject_IsInstance PyObject_TypeCheck Py_IS_TYPE _PyObject_TypeCheck _Py_IS_TYPE", isInstance},
   {Handles, "is equal not_equal operator== operator!=", compare},
   {"<language>", "== !=", compare},
 };
 constexpr Row CallRows[] = {
   {"pybind11::str nanobind::str", "<new>", string},
+  {"nanobind::detail::str_key", "<new>", key},
   {"::", "PyUnicode_FromString PyUnicode_InternFromString", string},
   {Handles, "<new> <convert> ptr release", sameObject},
   {Bindings, "reinterpret_borrow reinterpret_steal borrow steal", sameObject},
@@ -255,7 +261,7 @@ constexpr Row CallRows[] = {
   {"pybind11::iterator nanobind::iterator", "operator++", advance},
   {"pybind11::module_ nanobind::module_", "import import_", importModule},
   {"::", "PyImport_ImportModule", importModule},
-  {Bindings, "cast", toPython},
+  {Bindings, "cast find", toPython},
   {Bindings, "cast", fromPython},
   {Handles, "cast", fromPython},
   {Handles, "attr", attribute},
@@ -265,6 +271,7 @@ constexpr Row CallRows[] = {
   {Bindings, "hasattr", hasAttribute},
   {"::", "PyObject_HasAttrString PyObject_HasAttr", hasAttribute},
   {"pybind11::type", "of handle_of", typeOf},
+  {"nanobind", "type", typeOf},
   {Handles, "get_type type", typeOf},
   {"::", "Py_TYPE PyObject_Type", typeOf},
   {Bindings, "make_tuple", tuple},

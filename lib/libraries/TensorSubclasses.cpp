@@ -3,9 +3,10 @@
 /// its memory. Each rule leaves a call that is given no Subclass to the next.
 
 #include "lib/domains/python/Bindings.h"
+#include "lib/domains/python/Objects.h"
 #include "lib/domains/tensor/Subclass.h"
 #include "lib/libraries/Libraries.h"
-#include "lib/link/LibraryCall.h"
+#include "lib/libraries/Standard.h"
 
 using namespace llvm;
 
@@ -35,8 +36,10 @@ static Ruling subclassWhere(LibraryCall &C, Condition Given) {
 }
 
 static Ruling rawAccess(LibraryCall &C) {
-  C.Run.when(isGivenSubclass(C),
-             [&] { C.Run.record(RawAccess{Symbol(C.name())}); });
+  // Tensor::data() gives a tensor, and data<T>() its memory.
+  if (!canHoldTensor(C.Run.Code, C.result()))
+    C.Run.when(isGivenSubclass(C),
+               [&] { C.Run.record(RawAccess{Symbol(C.name())}); });
   return std::nullopt;
 }
 
@@ -141,6 +144,34 @@ static Ruling hasKey(LibraryCall &C) {
   return IsPython ? test<true>(C) : std::nullopt;
 }
 
+/// Code that asks for one of PyTorch's wrappers has a branch that unwraps it.
+static Ruling asksForWrapper(LibraryCall &C) {
+  if (C.size() != 2 || !isGivenSubclass(C).meets(C.Run.Here))
+    return std::nullopt;
+  std::vector<PythonObject> Types = objectsIn(C.read(1));
+  StringRef Name =
+      stringIn(isText(C.Run.Code, C.type(1)) ? textOf(C, 1) : C.read(1))
+          .value_or(Symbol())
+          .text();
+  bool Asks = is_contained({"__tensor_flatten__", "_local_tensor", "to_local",
+                            "full_tensor"},
+                           Name) ||
+              any_of(Types, [](const PythonObject &Type) {
+                return Type.Path.text().starts_with("torch.") &&
+                       Type.Path.text().ends_with(".DTensor");
+              });
+  return Asks ? test<true>(C) : std::nullopt;
+}
+
+static Ruling convertInto(LibraryCall &C) {
+  if (!canHoldTensor(C.Run.Code, C.type(1)) ||
+      !C.Run.Here.implies(isGivenSubclass(C)))
+    return std::nullopt;
+  C.Run.store(C.address(1), subclassIn(C.Run, C.type(1),
+                                       C.Run.lostHere("it comes from Python")));
+  return Integer{1};
+}
+
 constexpr char Tensor[] = "at::TensorBase";
 constexpr char Lists[] = "std::vector c10::ArrayRef c10::List c10::IListRef "
                          "c10::SmallVector pybind11::handle nanobind::handle";
@@ -149,7 +180,9 @@ constexpr char PythonObjects[] = "pybind11::handle pybind11::detail::accessor "
 
 // clang-format off
 constexpr Row RawRows[] = {
-  {Tensor, "data_ptr const_data_ptr mutable_data_ptr accessor packed_accessor packed_accessor32 packed_accessor64 generic_packed_accessor", rawAccess},
+  {Tensor, "data_ptr const_data_ptr mutable_data_ptr accessor packed_accessor packed_accessor32 packed_accessor64 generic_packed_accessor data", rawAccess},
+  {"c10::TensorImpl", "data mutable_data unsafe_data data_ptr_impl mutable_data_ptr_impl", rawAccess},
+  {"c10::Storage c10::StorageImpl", "data mutable_data unsafe_data data_ptr mutable_data_ptr", rawAccess},
 };
 constexpr Row CallRows[] = {
   {"at", "isTensorSubclassLike areAnyTensorSubclassLike areAnyOptionalTensorSubclassLike", test<true>},
@@ -157,8 +190,11 @@ constexpr Row CallRows[] = {
   {"c10::TensorImpl", "is_python_dispatch", test<true>},
   {"::", "THPVariable_CheckExact", test<false>},
   {"c10::DispatchKeySet", "has has_any has_all", hasKey},
-  {Tensor, "key_set unsafeGetTensorImpl getIntrusivePtr", speakFor},
-  {"c10::TensorImpl", "key_set", speakFor},
+  {Tensor, "key_set unsafeGetTensorImpl getIntrusivePtr storage", speakFor},
+  {"c10::TensorImpl", "key_set storage unsafe_storage", speakFor},
+  {"c10::Storage", "unsafeGetStorageImpl", speakFor},
+  {"pybind11 nanobind", "hasattr isinstance", asksForWrapper},
+  {"::", "PyObject_HasAttrString PyObject_IsInstance", asksForWrapper},
 
   {Lists, "<items>", items},
   {Lists, "size empty", size},
@@ -167,6 +203,7 @@ constexpr Row CallRows[] = {
   {"c10::List c10::IListRef", "get front", item},
   {PythonObjects, "<new> <convert> cast ptr release operator[]", convert},
   {"pybind11 nanobind", "cast reinterpret_borrow reinterpret_steal borrow steal", convert},
+  {"nanobind", "try_cast", convertInto},
   {"::", "THPVariable_Unpack THPVariable_Wrap", convert},
   {"c10::IValue", "<new> to toOptional toTensor toTensorList toTensorVector", convert},
   {"c10::MaybeOwned", "operator* operator-> borrowed", convert},

@@ -55,6 +55,26 @@ install_missing() {
     die "as root, run: apt-get install ${missing[*]}"
 }
 
+environments=${XDG_CACHE_HOME:-$HOME/.cache}/torch-tidy-ci
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+# conda_environment PACKAGE...: prints the prefix of an environment with these.
+conda_environment() {
+  local prefix client
+  prefix=$environments/$(printf %s "$*" | tr -c 'a-z0-9.' -)
+  if [ ! -f "$prefix/complete" ]; then
+    client=$(conda_client) ||
+      die "install micromamba, mamba or conda, to get $* from conda-forge"
+    say "installing $* from conda-forge in $prefix"
+    rm -rf "$prefix"
+    "$client" create --quiet --yes --prefix "$prefix" --override-channels \
+      --channel conda-forge "$@" >&2 || die "cannot install $*"
+    touch "$prefix/complete"
+  fi
+  echo "$prefix"
+}
+
 is_configured() { [ -f "$build/build.ninja" ] || [ -f "$build/Makefile" ]; }
 
 # configure [CMAKE_OPTION...]: an existing folder keeps its other settings.

@@ -5,6 +5,7 @@
 #include "lib/domains/python/Bindings.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -48,8 +49,27 @@ GpuPaths::GpuPaths(const Program &Code, const Trace &Seen,
       else if (std::optional<Note> Found = findEvidence(*Run))
         Evidence[Run] = *Found;
   }
+  findExports();
   findCallers();
   findCallees();
+}
+
+/// The dispatcher gives a back end's kernel only that back end's tensors.
+static bool mayBeGivenGpu(const DispatchKey &Key) {
+  StringRef Name = Key.Name.text();
+  return Key.Is != DispatchKey::Device && !Name.ends_with("CPU") &&
+         !Name.ends_with("Meta");
+}
+
+void GpuPaths::findExports() {
+  for (const auto &Bound : Seen.facts<Exported>())
+    if (mayBeGivenGpu(Bound->Key))
+      for (const Function *F : Bound->Callees)
+        for (const Activation *Run : Seen.activationsOf(*F))
+          if (!Evidence.count(Run) && canHold(Run->Returns, allOnGpu()))
+            Exports.insert({Run,
+                            {Bound.where(), "it is exported, and its caller "
+                                            "chooses the device"}});
 }
 
 GpuPaths::Scenario GpuPaths::scenarioOf(const Activation &Run) {
@@ -162,8 +182,8 @@ bool GpuPaths::followsStart(StepIn Taken) {
 }
 
 bool GpuPaths::covers(StepIn Taken) {
-  return (Evidence.count(Taken.Run) || Entered.contains(Taken.Run) ||
-          followsStart(Taken)) &&
+  return (Evidence.count(Taken.Run) || Exports.count(Taken.Run) ||
+          Entered.contains(Taken.Run) || followsStart(Taken)) &&
          isTaken(*Taken.At) && !isFallback(Taken);
 }
 
@@ -186,7 +206,7 @@ void GpuPaths::findCallees() {
   std::vector<const Activation *> Queue;
   append_range(Queue, make_first_range(Evidence));
   append_range(Queue, make_first_range(Starts));
-  DenseSet<const Function *> Handed;
+  append_range(Queue, make_first_range(Exports));
   for (size_t Next = 0; Next < Queue.size(); ++Next)
     for (const Step &Taken : Queue[Next]->Steps) {
       StepIn From{Queue[Next], &Taken};
@@ -194,15 +214,43 @@ void GpuPaths::findCallees() {
       if ((!Taken.Callee && Later.empty()) || !covers(From))
         continue;
       auto Enter = [&](const Activation *Callee) {
-        if (!Evidence.count(Callee) && Entered.try_emplace(Callee, From).second)
+        SmallVector<StepIn, 1> &Ways = Entered[Callee];
+        if (Ways.empty() && !Evidence.count(Callee) && !Exports.count(Callee))
           Queue.push_back(Callee);
+        Ways.push_back(From);
       };
       if (Taken.Callee)
         Enter(Taken.Callee);
       for (const Function *F : Later)
-        if (Handed.insert(F).second)
-          for_each(Seen.activationsOf(*F), Enter);
+        for_each(Seen.activationsOf(*F), Enter);
     }
+}
+
+MapVector<const Activation *, Note> GpuPaths::sourcesOf(StepIn Taken) {
+  MapVector<const Activation *, Note> Sources;
+  DenseSet<const Activation *> Climbed;
+  SetVector<const Activation *> Starters;
+  for (SmallVector<StepIn> Pending{Taken}; !Pending.empty();) {
+    StepIn Next = Pending.pop_back_val();
+    if (!covers(Next))
+      continue;
+    if (Evidence.count(Next.Run))
+      Starters.insert(Next.Run);
+    if (auto *Export = Exports.find(Next.Run); Export != Exports.end())
+      Sources.insert(*Export);
+    for (const Start &Call : Starts.lookup(Next.Run))
+      if (Call.At < Next.At && Call.At->When.meets(Next.At->When))
+        Starters.insert(Call.Callee);
+    if (Climbed.insert(Next.Run).second)
+      append_range(Pending, Entered.lookup(Next.Run));
+  }
+  for (size_t Next = 0; Next < Starters.size(); ++Next)
+    if (auto *Own = Evidence.find(Starters[Next]); Own != Evidence.end())
+      Sources.insert(*Own);
+    else
+      for (const Start &Call : Starts.lookup(Starters[Next]))
+        Starters.insert(Call.Callee);
+  return Sources;
 }
 
 static std::string nameOf(const Activation &Run) {
@@ -213,41 +261,49 @@ static std::string nameOf(const Activation &Run) {
 }
 
 /// Adds, last first, the steps from the evidence to the start before \p Taken.
-void GpuPaths::explainStart(StepIn Taken, Chain &Result) {
+void GpuPaths::explainStart(StepIn Taken, std::vector<Note> &Steps) {
   const Activation *Run = Taken.Run;
   for (bool IsFirst = true; !Evidence.count(Run); IsFirst = false) {
     const Start &Call = *find_if(Starts[Run], [&](const Start &Next) {
       return !IsFirst ||
              (Next.At < Taken.At && Next.At->When.meets(Taken.At->When));
     });
-    Result.Steps.push_back({Call.At->At.where(),
-                            text("{0} calls {1}, and goes on with the GPU",
-                                 nameOf(*Run), nameOf(*Call.Callee)),
-                            /*IsStep=*/true});
+    Steps.push_back({Call.At->At.where(),
+                     text("{0} calls {1}, and goes on with the GPU",
+                          nameOf(*Run), nameOf(*Call.Callee)),
+                     /*IsStep=*/true});
     Run = Call.Callee;
   }
   const Note &Found = Evidence[Run];
-  Result.Source = Run;
-  Result.Steps.push_back(
-      {Found.Where, text("{0} uses a GPU: {1}", nameOf(*Run), Found.Message),
-       /*IsStep=*/true});
+  Steps.push_back({Found.Where,
+                   text("{0} uses a GPU: {1}", nameOf(*Run), Found.Message),
+                   /*IsStep=*/true});
 }
 
-std::optional<GpuPaths::Chain> GpuPaths::chainTo(StepIn Taken) {
+std::optional<std::vector<Note>> GpuPaths::chainTo(StepIn Taken) {
   if (!covers(Taken))
     return std::nullopt;
-  Chain Result;
-  while (!Evidence.count(Taken.Run) && !followsStart(Taken)) {
-    StepIn From = Entered.lookup(Taken.Run);
-    Result.Steps.push_back(
+  std::vector<Note> Steps;
+  auto IsShown = [&] {
+    return Evidence.count(Taken.Run) || followsStart(Taken);
+  };
+  while (!IsShown() && !Exports.count(Taken.Run)) {
+    StepIn From = Entered[Taken.Run].front();
+    Steps.push_back(
         {From.where(),
          text("{0} reaches {1} here", nameOf(*From.Run), nameOf(*Taken.Run)),
          /*IsStep=*/true});
     Taken = From;
   }
-  explainStart(Taken, Result);
-  std::reverse(Result.Steps.begin(), Result.Steps.end());
-  return Result;
+  if (IsShown())
+    explainStart(Taken, Steps);
+  else
+    Steps.push_back({Exports[Taken.Run].Where,
+                     text("{0} may be on a GPU: {1}", nameOf(*Taken.Run),
+                          Exports[Taken.Run].Message),
+                     /*IsStep=*/true});
+  std::reverse(Steps.begin(), Steps.end());
+  return Steps;
 }
 
 } // namespace torch_tidy

@@ -71,7 +71,7 @@ Exposure Search::from(const Function &Entry) {
       return subclassIn(Outside, T, Cause::input());
     });
     Exposure First = Run ? within(*Run) : Exposure();
-    First.Parameter = Parameter.Name;
+    First.Parameter = &Parameter;
     if (First.Access.At)
       return ByEntry[&Entry] = First;
     if (First.GivenUp)

@@ -12,7 +12,7 @@ namespace torch_tidy {
 struct Exposure {
   Site Bound;  ///< Where the function is handed out,
   Symbol Name; ///< and as what.
-  Symbol Parameter;
+  const Variable *Parameter = nullptr;
   const Trail *Calls = nullptr; ///< From the entry point to the access.
   Site Access;
   Symbol Method;

@@ -12,8 +12,8 @@ namespace torch_tidy {
 class Frame;
 
 /// The value of such a tensor, and of what speaks for it: its Python object,
-/// its TensorImpl and its dispatch keys. It arises only where a parameter is
-/// supposed to be one, so no pass over the program sees it.
+/// its TensorImpl, its storage and its dispatch keys. It arises only where a
+/// parameter is supposed to be one, so no pass over the program sees it.
 struct Subclass {};
 
 /// The topic of the rows that take a tensor's memory.

@@ -120,7 +120,8 @@ void on_the_cpu(py::object ddp) {
   HOOK(ddp);
 }
 
+// To bind a function is not to run it.
 PYBIND11_MODULE(example, m) {
   m.def("upload", [](torch::Tensor x) { return x.cuda(); });
-  m.def("hook", [](py::object ddp) { HOOK(ddp); });
+  HOOK(m);
 }
