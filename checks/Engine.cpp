@@ -2,6 +2,7 @@
 #include "checks/support/CheckContext.h"
 #include "checks/support/Suppressions.h"
 #include "lib/collect/Collector.h"
+#include "lib/domains/model/Releases.h"
 #include "lib/support/Codec.h"
 #include "lib/support/Text.h"
 #include "llvm/Support/thread.h"
@@ -10,7 +11,9 @@ namespace torch_tidy {
 
 Summary collect(clang::ASTContext &AST, const Config &Options,
                 const ProjectRoot &Root) {
-  return summariseUnit(AST, Root);
+  Summary Unit = summariseUnit(AST, Root);
+  Unit.Traits = traitsOfLibtorch(headerOf(AST, "c10", "IValue"));
+  return Unit;
 }
 
 std::vector<Symbol> placesForModels(const Summary &Unit) {

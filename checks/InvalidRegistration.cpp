@@ -40,24 +40,22 @@ static void reportLoops(CheckContext &Context) {
 }
 
 static void reportReassignments(CheckContext &Context) {
-  for (const auto &[At, Member, Old] :
+  for (const auto &[At, Member, Name, Kind, Registered] :
        findReassignments(Context.ModuleMembers)) {
-    bool IsTensor =
-        Old->Kind == MemberKind::Parameter || Old->Kind == MemberKind::Buffer;
     Finding &Report = Context.report(
         At, text("'{0}' is re-assigned after registration, so to(device), the "
                  "optimizer and checkpoints keep the old {1}",
-                 Member->Name,
-                 toString(IsTensor ? Old->Kind : MemberKind::Module)));
+                 Member, toString(Kind)));
     Report.Level = Severity::Warning;
-    Report.note(Old->At.where(), "it is registered here");
-    Report.note(
-        IsTensor
-            ? text("change it in place, under a NoGradGuard: "
-                   "{0}.copy_(...) or {0}.set_data(...)",
-                   Member->Name)
-            : text("write {0} = replace_module(\"{1}\", ...)", Member->Name,
-                   Old->Named == Registered::Exact ? Old->Name : Member->Name));
+    if (Registered.isValid())
+      Report.note(Registered, "it is registered here");
+    Report.note(Kind != MemberKind::Module
+                    ? text("change it in place, under a NoGradGuard: "
+                           "{0}.copy_(...) or {0}.set_data(...)",
+                           Member)
+                    : text("write {0} = replace_module(\"{1}\", ...){2}",
+                           Member, Name,
+                           Registered.isValid() ? "" : ", on the layer"));
   }
 }
 

@@ -35,6 +35,7 @@ config.substitutions += [
     ("%{expect}", "FileCheck --implicit-check-not='{{warning|error}}:' %s"),
     # A Python that can import torch.
     ("%{python}", str(torch / "bin" / "python3")),
+    ("%{torch}", str(torch)),
     ("%{plugin}", str(build / "lib" / "torch-tidy.so")),
     ("%{build}", str(build)),
     ("%{root}", str(here.parent)),

@@ -133,4 +133,20 @@ Summary summariseUnit(ASTContext &AST, const ProjectRoot &Root) {
   return Result;
 }
 
+std::string headerOf(ASTContext &AST, StringRef Namespace, StringRef Class) {
+  const auto *Scope = AST.getTranslationUnitDecl()
+                          ->lookup(&AST.Idents.get(Namespace))
+                          .find_first<NamespaceDecl>();
+  const auto *Found =
+      Scope ? Scope->lookup(&AST.Idents.get(Class)).find_first<CXXRecordDecl>()
+            : nullptr;
+  if (!Found || !Found->hasDefinition())
+    return "";
+  const SourceManager &Sources = AST.getSourceManager();
+  llvm::SmallString<128> Path(
+      Sources.getFilename(Found->getDefinition()->getLocation()));
+  Sources.getFileManager().makeAbsolutePath(Path);
+  return Path.str().str();
+}
+
 } // namespace torch_tidy

@@ -13,6 +13,10 @@ namespace torch_tidy {
 /// Summarises the project's declarations. A template is seen by its instances.
 Summary summariseUnit(clang::ASTContext &AST, const ProjectRoot &Root);
 
+/// The path of the file that defines a class, or nothing.
+std::string headerOf(clang::ASTContext &AST, llvm::StringRef Namespace,
+                     llvm::StringRef Class);
+
 } // namespace torch_tidy
 
 #endif

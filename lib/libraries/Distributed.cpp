@@ -6,6 +6,7 @@
 #include "lib/domains/gpu/Hooks.h"
 #include "lib/domains/gpu/Nesting.h"
 #include "lib/domains/gpu/Reducers.h"
+#include "lib/domains/model/Handles.h"
 #include "lib/domains/python/Bindings.h"
 #include "lib/domains/python/Objects.h"
 #include "lib/domains/python/PythonDomain.h"
@@ -80,7 +81,9 @@ static Value callWithoutObject(LibraryCall &C) {
 }
 
 static Ruling keepsState(LibraryCall &C) {
-  return C.hasObject() && !C.request().YieldsAddress
+  // A script module's Future is a value of the model's.
+  return C.hasObject() && !C.request().YieldsAddress &&
+                 !holdsScripted(C.read(0))
              ? Ruling(callWithoutObject(C))
              : std::nullopt;
 }

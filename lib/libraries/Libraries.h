@@ -12,11 +12,13 @@ namespace torch_tidy {
 void addBindings(Rules &Meanings);
 void addDevices(Rules &Meanings);
 void addDistributed(Rules &Meanings);
+void addFreezing(Rules &Meanings);
 void addGraphs(Rules &Meanings);
 void addIValues(Rules &Meanings);
 void addNeuralModules(Rules &Meanings);
 void addPython(Rules &Meanings);
 void addReflection(Rules &Meanings);
+void addScriptContainers(Rules &Meanings);
 void addStandardContainers(Rules &Meanings);
 void addStandardStrings(Rules &Meanings);
 void addStandardSystem(Rules &Meanings);
@@ -35,8 +37,9 @@ inline void addLibraries(Rules &Meanings) {
   for (auto Add :
        {addTensorSubclasses, addDevices, addDistributed, addReflection,
         addBindings, addPython, addGraphs, addNeuralModules, addTorchScript,
-        addIValues, addTensors, addStandardUtilities, addStandardStrings,
-        addStandardContainers, addStandardSystem})
+        addFreezing, addIValues, addScriptContainers, addTensors,
+        addStandardUtilities, addStandardStrings, addStandardContainers,
+        addStandardSystem})
     Add(Meanings);
 }
 

@@ -1,8 +1,11 @@
 /// \file
 /// Sequential, ModuleList, ModuleDict, ParameterDict and AnyModule.
 
+#include "lib/domains/model/Releases.h"
 #include "lib/domains/registry/Registry.h"
 #include "lib/libraries/NeuralModules.h"
+#include "lib/libraries/Standard.h"
+#include "lib/support/Text.h"
 
 using namespace llvm;
 
@@ -11,6 +14,7 @@ namespace torch_tidy {
 constexpr char Sequential[] = "torch::nn::SequentialImpl";
 constexpr char ModuleDict[] = "torch::nn::ModuleDictImpl";
 constexpr char ParameterDict[] = "torch::nn::ParameterDictImpl";
+constexpr char OrderedDict[] = "torch::OrderedDict";
 constexpr char AnyModule[] = "torch::nn::AnyModule";
 constexpr char NamedAnyModule[] = "torch::nn::NamedAnyModule";
 
@@ -36,18 +40,30 @@ static Value erased(Frame &Run, const Value &Item, const CppType &T) {
   return makeTerm(ErasedModule{formOf(Run.Code, T).Class}, {Item});
 }
 
+/// A ModuleDict keeps the child that it drops registered, so this slot says
+/// which keys are gone.
+static Pointer droppedSlot(Record Whole) {
+  return {Whole.Object, Symbol("#dropped")};
+}
+
 namespace {
+
+struct Dropped {
+  Site At;
+  std::optional<Symbol> Key; ///< Absent for all.
+};
 
 /// Puts the arguments of one call in a container, in their order.
 class Filler {
 public:
-  Filler(Frame &Run, ModuleRef Container)
+  /// \p Call is the name of the method, if it is no constructor.
+  Filler(Frame &Run, ModuleRef Container, StringRef Call)
       : Run(Run), Container(Container),
-        Kind(keyKind(Run.Code, *Container.Written)) {}
+        Kind(keyKind(Run.Code, *Container.Written)), Call(Call) {}
 
   void addOne(const Value *Name, const Value &Item, const CppType &T) {
     if (Kind == MemberKind::Parameter)
-      return changeEntry(Run, Container, Registered::Add, Kind, *Name, Item);
+      return addParameter(*Name, Item);
     Run.each(erased(Run, Item, T), [&](const Datum &Held) -> Value {
       const auto *Known = Held.as<ErasedModule>();
       Value Module = Known ? Held.parts()[0] : Held;
@@ -61,11 +77,16 @@ public:
   }
 
   void addAll(const Value &Items, const CppType &T) {
-    const CppType &Item = Run.Code.argument(T);
-    bool IsPair =
-        Item.Name.text() == "std::pair" || Item.Name.text() == NamedAnyModule;
+    // An OrderedDict's type gives that of its keys and values, as a pair's
+    // does.
+    bool IsOrdered = T.Name.text() == OrderedDict;
+    const CppType &Item = IsOrdered ? T : Run.Code.argument(T);
+    bool IsPair = IsOrdered || Item.Name.text() == "std::pair" ||
+                  Item.Name.text() == NamedAnyModule;
     Run.each(Items, [&](const Datum &Whole) -> Value {
       std::optional<ArrayRef<Value>> Known = itemsOf(Whole);
+      if (Whole.is<Record>() && Kind == MemberKind::Parameter)
+        requireKeysOf(*Whole.as<Record>());
       if (!Known || (!IsPair && Kind != MemberKind::Element))
         addUnknown(Whole);
       else
@@ -86,6 +107,32 @@ public:
   }
 
 private:
+  /// Only insert() registers. The constructor takes any key, and update() only
+  /// those that are there.
+  void addParameter(const Value &Name, const Value &Tensor) {
+    if (Call == "update")
+      requireEntry(Run, Container, Kind, Name);
+    std::optional<Symbol> Key = onlyString(Name);
+    bool IsPlain = Key && !Key->empty() && !Key->text().contains('.');
+    changeEntry(Run, Container,
+                Call == "insert" || (Call != "update" && IsPlain)
+                    ? Registered::Add
+                    : Registered::Replace,
+                Kind, Name, Tensor, /*NeedsName=*/Call == "update");
+  }
+
+  void requireKeysOf(Record Other) {
+    for (const Value &Slot : entriesInSight(Run, Other))
+      Run.when(whereFollowed(Run, Other), [&] {
+        Run.each(Slot, [&](const Datum &Entry) -> Value {
+          if (const auto *Known = Entry.as<ModuleEntry>();
+              Known && Known->Kind == Kind)
+            requireEntry(Run, Container, Kind, String{Known->Name});
+          return {};
+        });
+      });
+  }
+
   /// A ModuleDict replaces what it has under a key.
   void addKey(const Value &Name, const Value &Module) {
     std::optional<Symbol> Key = onlyString(Name);
@@ -96,6 +143,8 @@ private:
   }
 
   void addUnknown(const Value &Items) {
+    if (Kind == MemberKind::Parameter && Call == "update")
+      return addParameter(notKnown(Run), notKnown(Run));
     if (Kind != MemberKind::Element)
       return rearrange(Run, Container, Kind, Items);
     loseLength(Run, Container.Whole);
@@ -106,13 +155,14 @@ private:
   Frame &Run;
   ModuleRef Container;
   MemberKind Kind;
+  StringRef Call;
 };
 
 } // namespace
 
 void fillContainer(LibraryCall &C, ModuleRef Container) {
   const Program &Code = C.Run.Code;
-  Filler Into(C.Run, Container);
+  Filler Into(C.Run, Container, C.name());
   bool IsWhole = C.name() == "extend" || C.name() == "update";
   std::optional<Value> Name;
   for (const Argument &Given : C.arguments()) {
@@ -137,6 +187,7 @@ void fillContainer(LibraryCall &C, ModuleRef Container) {
 
 static Ruling add(LibraryCall &C) {
   eachSubject(C, [&](ModuleRef Own) -> Value {
+    C.Run.store(droppedSlot(Own.Whole), Null{});
     fillContainer(C, Own);
     return {};
   });
@@ -151,25 +202,63 @@ static Ruling insertAt(LibraryCall &C) {
   });
 }
 
-/// A ModuleDict keeps the child that it drops registered, and a ParameterDict
-/// does not, so neither name is known afterwards.
-static Ruling drop(LibraryCall &C) {
-  eachSubject(C, [&](ModuleRef Own) -> Value {
-    changeEntry(C.Run, Own, Registered::Remove,
-                keyKind(C.Run.Code, *Own.Written), notKnown(C.Run), Null{});
-    return {};
-  });
-  return handOutChildren(C);
+static Value keyOf(LibraryCall &C) {
+  return C.type(1).Is == CppType::Array ? C[1].Item : C.read(1);
+}
+
+/// What \p Otherwise gives, unless the key is one that \p Own has dropped.
+static Value unlessDropped(LibraryCall &C, ModuleRef Own, OnMiss Miss,
+                           function_ref<Value()> Otherwise) {
+  if (keyKind(C.Run.Code, *Own.Written) != MemberKind::Module)
+    return Otherwise();
+  Value Key = keyOf(C);
+  std::optional<Symbol> Name = onlyString(Key);
+  return C.Run.each(
+      C.Run.load(droppedSlot(Own.Whole)), [&](const Datum &Mark) -> Value {
+        const auto *Gone = Mark.as<Dropped>();
+        if (!Gone || !Name || (Gone->Key && Gone->Key != Name))
+          return Otherwise();
+        if (Miss == OnMiss::Copes)
+          return Null{};
+        Fault Why{Symbol("torch-unknown-member"), Symbol("c10::Error")};
+        Why.Before = text("this ModuleDict no longer has the key '{0}'", *Name);
+        Why.Related = Gone->At.where();
+        Why.RelatedNote = "it is dropped here";
+        return C.Run.fail(std::move(Why), C.Run.Code.type(Symbol()),
+                          Key.given());
+      });
 }
 
 /// The entry that the call's argument names.
 static Value entryAt(LibraryCall &C, OnMiss Miss) {
   return eachSubject(C, [&](ModuleRef Own) {
-    ModuleDictionary In{
-        {}, Own.Written->Id, keyKind(C.Run.Code, *Own.Written), false};
-    Value Key = C.type(1).Is == CppType::Array ? C[1].Item : C.read(1);
-    return lookUp(C.Run, Own, *intern(In), Key, Miss);
+    return unlessDropped(C, Own, Miss, [&] {
+      ModuleDictionary In{
+          {}, Own.Written->Id, keyKind(C.Run.Code, *Own.Written), false};
+      return lookUp(C.Run, Own, *intern(In), keyOf(C), Miss);
+    });
   });
+}
+
+static Ruling drop(LibraryCall &C) {
+  bool IsOne = C.name() == "pop";
+  eachSubject(C, [&](ModuleRef Own) -> Value {
+    MemberKind Kind = keyKind(C.Run.Code, *Own.Written);
+    std::optional<Symbol> Key = IsOne ? onlyString(keyOf(C)) : std::nullopt;
+    if (IsOne)
+      unlessDropped(C, Own, OnMiss::Throws,
+                    [&] { return requireEntry(C.Run, Own, Kind, keyOf(C)); });
+    // What a ModuleDict has dropped is in one of its two tables, so neither is
+    // known afterwards.
+    changeEntry(C.Run, Own, Registered::Remove, Kind,
+                IsOne && Kind == MemberKind::Parameter ? keyOf(C)
+                                                       : notKnown(C.Run),
+                Null{});
+    if (Kind == MemberKind::Module && (Key || !IsOne))
+      C.Run.store(droppedSlot(Own.Whole), makeTerm(Dropped{C.Run.Now, Key}));
+    return {};
+  });
+  return handOutChildren(C);
 }
 
 static Ruling contains(LibraryCall &C) {
@@ -194,7 +283,9 @@ static Ruling at(LibraryCall &C) {
       return castExactly(C.Run, One.parts()[0], Entry->HeldAs, Wanted,
                          C.name());
     return castDown(C.Run, One.parts()[0], Any, Wanted, C.name(),
-                    C.name() == "at" ? OnMiss::Crashes : useOfPointer(C.Run));
+                    C.name() != "at"                ? useOfPointer(C.Run)
+                    : Code.hasTrait(TestsItemClass) ? OnMiss::Throws
+                                                    : OnMiss::Crashes);
   });
   return C.name() == "at" ? C.reference(Address) : Address;
 }
@@ -222,6 +313,38 @@ static Ruling iterate(LibraryCall &C) {
 
 static Ruling count(LibraryCall &C) {
   return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
+}
+
+// An OrderedDict that the code fills is a List of pairs.
+
+static Ruling makeOrdered(LibraryCall &C) {
+  if (C.given() == 1 && C.isA(0, "std::initializer_list"))
+    return C.read(0);
+  return C.given() == 0 ? Ruling(makeTerm(List{})) : std::nullopt;
+}
+
+static Value pairFrom(LibraryCall &C, size_t First, const CppType &Item) {
+  return makeTerm(List{},
+                  {textOf(C, First), C.Dispatch.convert(C[First + 1], Item)});
+}
+
+static Ruling makeOrderedItem(LibraryCall &C) {
+  if (C.size() != 2 || !isText(C.Run.Code, C.type(0)))
+    return std::nullopt;
+  return pairFrom(C, 0, C.type(1));
+}
+
+static Ruling insertInOrder(LibraryCall &C) {
+  Value Old = C.read(0);
+  auto Items = Old.size() == 1 ? itemsOf(Old.begin()->Is) : std::nullopt;
+  if (!Items || C.size() != 3 || !isText(C.Run.Code, C.type(1)))
+    return std::nullopt;
+  std::vector<Value> New = *Items;
+  New.push_back(pairFrom(C, 1, C.Run.Code.argument(C.type(0), 1)));
+  C.Run.store(C.address(0), makeTerm(List{}, New));
+  C.Run.mayThrow();
+  return C.reference(
+      Frame::partOf(Frame::partOf(C.address(0), Items->size()), 1));
 }
 
 // AnyModule.
@@ -278,13 +401,16 @@ constexpr char Containers[] =
 constexpr Row AccessRows[] = {
   {Lists, "push_back extend", add},
   {Dictionaries, "insert update", add},
+  {Dictionaries, "pop clear", drop},
   {Containers, "operator[] at ptr get", at},
   {"torch::nn::ModuleHolder", "operator[]", holderAt},
   {AnyModule, "get ptr", unerase},
 };
 constexpr Row OtherRows[] = {
   {"torch::nn::ModuleListImpl", "insert", insertAt},
-  {Dictionaries, "pop clear", drop},
+  {OrderedDict, "<new>", makeOrdered},
+  {"torch::OrderedDict::Item", "<new>", makeOrderedItem},
+  {OrderedDict, "insert", insertInOrder},
   {Dictionaries, "contains", contains},
   {Containers, "size is_empty empty keys", count},
   {Containers, "begin end <items>", iterate},

@@ -12,16 +12,19 @@ namespace torch_tidy {
 
 static Ruling namedMembers(LibraryCall &C) {
   Condition Recurses = Condition::when(C.name() != "named_children");
+  Symbol Prefix;
   if (kindOf(C) != MemberKind::Module) {
     Recurses = C.Run.truth(C.read(1));
-  } else if (C.size() > 1 && !C[1].IsDefault &&
-             onlyString(C.read(1)) != Symbol()) {
-    return handOutChildren(C); // A prefix changes every name.
+  } else if (C.size() > 1 && !C[1].IsDefault) {
+    std::optional<Symbol> Given = onlyString(C.read(1));
+    if (!Given)
+      return handOutChildren(C); // A prefix changes every name.
+    Prefix = *Given;
   }
   return eachSubject(C, [&](ModuleRef Own) {
     auto Dictionary = [&](bool IsDeep) {
       return makeTerm(
-          ModuleDictionary{C.Run.Now, C.type(0).Id, kindOf(C), IsDeep},
+          ModuleDictionary{C.Run.Now, C.type(0).Id, kindOf(C), IsDeep, Prefix},
           {C.address(0).under(C.Run.Here), lastChangeOf(C.Run, Own.Whole)});
     };
     return Value::choice(Recurses, Dictionary(true), Dictionary(false));
@@ -91,7 +94,8 @@ static Ruling dictionaryAt(LibraryCall &C) {
       return eachModule(C.Run, One.parts()[0], Code.type(In->Class),
                         [&](ModuleRef Own) {
                           return lookUp(C.Run, Own, *In, C.read(1), Miss,
-                                        isStale(C, One, Own));
+                                        isStale(C, One, Own) ? Lookup::Stale
+                                                             : Lookup::Current);
                         });
     const Cause *Why = Cause::worse(C.Run.causeOf(One), asked(C));
     C.Run.record(LookedUp{

@@ -84,45 +84,6 @@ static Ruling makeModule(LibraryCall &C) {
   return C.hasObject() ? Null{} : Built;
 }
 
-static Ruling makeOptions(LibraryCall &C) {
-  if (any_of(C.arguments(), [](const Argument &Given) {
-        return Given.Type->Name.text().contains("Options");
-      }))
-    return std::nullopt;
-  return makeTerm(LayerOptions{});
-}
-
-static Ruling option(LibraryCall &C) {
-  if (!C.hasObject() || C.size() > 2)
-    return std::nullopt;
-  bool IsSwitch = isLayerSwitch(C.name());
-  if (C.size() == 1) {
-    // It returns a reference, through which the switch could be set.
-    if (IsSwitch && C[0].How != Passing::ByConstReference)
-      return std::nullopt;
-    return C.unknown(C.Run.lostHere("it is an option of a layer"));
-  }
-  if (!IsSwitch)
-    return C.reference(C.address(0));
-  Condition IsOn = C.Run.truth(C.read(1));
-  // Like a branch on it, this would go the other way for another caller.
-  C.Run.SkippedBranch |= IsOn.isConstant();
-  Symbol Name(C.name());
-  C.Run.store(C.address(0),
-              C.Run.each(C.read(0), [&](const Datum &Old) -> Value {
-                if (!Old.is<LayerOptions>())
-                  return Old;
-                LayerOptions On = *Old.as<LayerOptions>();
-                erase(On.On, Name);
-                erase(On.Off, Name);
-                LayerOptions Off = On;
-                On.On.push_back(Name);
-                Off.Off.push_back(Name);
-                return Value::choice(IsOn, makeTerm(On), makeTerm(Off));
-              }));
-  return C.reference(C.address(0));
-}
-
 static Ruling clone(LibraryCall &C) {
   C.Run.mayThrow();
   return C.Run.allocate(
@@ -273,10 +234,11 @@ static Ruling registerMember(LibraryCall &C) {
     markMember(C, Item);
   }
   eachSubject(C, [&](ModuleRef Own) -> Value {
-    changeEntry(C.Run, Own,
-                C.name() == "replace_module" ? Registered::Replace
-                                             : Registered::Add,
-                Kind, Name, Item);
+    bool Replaces = C.name() == "replace_module";
+    if (Replaces)
+      requireEntry(C.Run, Own, Kind, Name);
+    changeEntry(C.Run, Own, Replaces ? Registered::Replace : Registered::Add,
+                Kind, Name, Item, /*NeedsName=*/Replaces);
     // A tensor's registration returns the entry itself, which can be assigned.
     if (Kind != MemberKind::Module && C.written() &&
         !C.written()->Written.IsDiscarded &&
@@ -291,6 +253,7 @@ static Ruling registerMember(LibraryCall &C) {
 
 static Ruling unregister(LibraryCall &C) {
   return eachSubject(C, [&](ModuleRef Own) -> Value {
+    requireEntry(C.Run, Own, MemberKind::Module, C.read(1));
     changeEntry(C.Run, Own, Registered::Remove, MemberKind::Module, C.read(1),
                 Null{});
     return Null{};
@@ -299,27 +262,17 @@ static Ruling unregister(LibraryCall &C) {
 
 constexpr char Module[] = "torch::nn::Module";
 constexpr char Holder[] = "torch::nn::ModuleHolder";
-constexpr char Options[] =
-    "torch::nn::LinearOptions torch::nn::BilinearOptions "
-    "torch::nn::ConvOptions "
-    "torch::nn::ConvTransposeOptions torch::nn::LayerNormOptions "
-    "torch::nn::GroupNormOptions "
-    "torch::nn::BatchNormOptions torch::nn::InstanceNormOptions "
-    "torch::nn::RNNCellOptions "
-    "torch::nn::LSTMCellOptions torch::nn::GRUCellOptions "
-    "torch::nn::MultiheadAttentionOptions "
-    "torch::nn::AdaptiveLogSoftmaxWithLossOptions";
 
 // clang-format off
 constexpr Row AccessRows[] = {
   {Module, "register_parameter", registerMember, "parameter"},
   {Module, "register_buffer", registerMember, "buffer"},
   {Module, "register_module replace_module", registerMember},
+  {Module, "unregister_module", unregister},
 };
 constexpr Row OtherRows[] = {
   {Module, "<new>", makeModule},
   {Module, "clone", clone},
-  {Module, "unregister_module", unregister},
   {Module, "children modules", handOutChildren},
   {Module, "apply", visitChildren},
   {Module, "forward forward_with_indices forward_with_packed_input operator()", forward},
@@ -333,8 +286,6 @@ constexpr Row OtherRows[] = {
   {Holder, "<convert> is_empty", isHeld},
   {Holder, "operator()", callHolder},
   {Holder, "operator<<", leaveAlone},
-  {Options, "<new>", makeOptions},
-  {Options, "*", option},
 };
 // clang-format on
 constexpr TypeRow TypeRows[] = {{Module, nullptr, /*HasIdentity=*/true},
@@ -343,6 +294,7 @@ constexpr TypeRow TypeRows[] = {{Module, nullptr, /*HasIdentity=*/true},
 void addNeuralModules(Rules &Meanings) {
   addNeuralContainers(Meanings);
   addNeuralLookups(Meanings);
+  addNeuralOptions(Meanings);
   addNeuralRewrites(Meanings);
   Meanings.add(AccessRows, /*Matters=*/true);
   Meanings.add(OtherRows);

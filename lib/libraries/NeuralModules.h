@@ -33,6 +33,7 @@ void fillContainer(LibraryCall &C, ModuleRef Container);
 
 void addNeuralContainers(Rules &Meanings);
 void addNeuralLookups(Rules &Meanings);
+void addNeuralOptions(Rules &Meanings);
 void addNeuralRewrites(Rules &Meanings);
 
 } // namespace torch_tidy

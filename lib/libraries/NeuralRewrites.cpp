@@ -1,6 +1,7 @@
 /// \file
 /// The ways to change what a module holds, other than by registering in it.
-/// None is followed: each makes the names that it can reach uncertain.
+/// None is followed: each makes the names that it can reach uncertain, or
+/// leaves a member out of step with them.
 
 #include "lib/domains/registry/Registry.h"
 #include "lib/libraries/NeuralModules.h"
@@ -32,11 +33,26 @@ static Ruling reachInto(LibraryCall &C) {
   return std::nullopt;
 }
 
+/// Each tensor and holder that a layer has as a member, it has registered.
+static Ruling assignMember(LibraryCall &C) {
+  C.Run.each(C.address(0), [&](const Datum &Target) -> Value {
+    const auto *Place = Target.as<Pointer>();
+    if (Place && Place->Path.empty() && !C.Run.Code.findField(Place->Field) &&
+        Place->Field.text().starts_with("torch::nn::") &&
+        Place->Field.text().contains("Impl"))
+      C.Run.record(AssignedInLayer{Place->Field, shapeOf(C.Run, C.read(1)),
+                                   isTensorType(C.Run.Code, C.type(0))});
+    return {};
+  });
+  return std::nullopt;
+}
+
 constexpr char Module[] = "torch::nn::Module";
 
 // clang-format off
 constexpr Row Rows[] = {
   {Module, "<assign>", exchangeWhole},
+  {"at::TensorBase torch::nn::ModuleHolder", "<assign>", assignMember},
   {"std", "swap exchange", exchangeWhole},
   {Module, ".parameters_", reachInto, "parameter"},
   {Module, ".buffers_", reachInto, "buffer"},

@@ -3,9 +3,11 @@
 /// out.
 
 #include "lib/domains/model/Access.h"
+#include "lib/domains/model/Handles.h"
 #include "lib/libraries/Libraries.h"
 #include "lib/libraries/Standard.h"
 #include "lib/link/Shape.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -14,6 +16,14 @@ namespace torch_tidy {
 
 static Value moduleOf(LibraryCall &C) {
   return C.Run.domain<ModelDomain>().bindBySource(C.Run, C.read(0));
+}
+
+/// Not so a module that the code built, or one that a later pass will know.
+static bool mayBeModel(Frame &Run, const Datum &Module) {
+  const auto *Other = Module.as<Unproved>();
+  if (Module.is<Null>() || (Other && !Other->Why && !Other->IsLoaded))
+    return false;
+  return !Module.is<Unknown>() || Run.causeOf(Module)->Is != Cause::Failed;
 }
 
 using Lookup = function_ref<Attempts(const ScriptValue &, StringRef)>;
@@ -193,7 +203,9 @@ static Value call(LibraryCall &C, const Value &Methods, const Value &Positional,
   Frame &Run = C.Run;
   if (Run.Here.isNever())
     return {};
-  Use As = C.scope().contains("::mobile::") ? Use::LiteArgument : Use::Argument;
+  Use As = C.scope().contains("::mobile::") ? Use::LiteArgument
+           : C.name() == "run"              ? Use::Unchecked
+                                            : Use::Argument;
   Value Shape = shapeOf(Run, Positional);
   noteSharedDictionaries(C, Shape);
   noteSharedDictionaries(C, shapeOf(Run, Keywords));
@@ -225,7 +237,7 @@ static Value call(LibraryCall &C, const Value &Methods, const Value &Positional,
 }
 
 static Value keywordsOf(LibraryCall &C) {
-  return C.size() > 2 ? C.read(2) : makeTerm(List{});
+  return C.isA(2, "std::unordered_map") ? C.read(2) : makeTerm(List{});
 }
 
 static Ruling getMethod(LibraryCall &C) { return methodOf(C, textOf(C, 1)); }
@@ -244,8 +256,106 @@ static Ruling forward(LibraryCall &C) {
               /*RunsHooks=*/C.name() != "forward");
 }
 
+/// A Function takes the module first, where a Method supplies it.
+static Value withoutSelf(LibraryCall &C, const Value &Stack) {
+  return C.Run.each(Stack, [&](const Datum &Whole) -> Value {
+    auto Items = itemsOf(Whole);
+    if (!Items)
+      return Whole;
+    if (!Items->empty() && Items->front().only<ScriptValue>())
+      return makeTerm(List{}, Items->drop_front());
+    Value Callee = C.read(0);
+    const auto *Method = Callee.only<ScriptMethod>();
+    if (!Method || C.name() != "operator()" ||
+        (!Items->empty() && !Items->front().only<Boxed>()))
+      return C.Run.Symbols.fresh(C.Run.lostHere("its module is not followed"));
+    return C.Run.fail(
+        *failure(Method->Of, CallMismatch, TorchError,
+                 text("the Function of {0} of ", Method->Of.Text),
+                 " takes the module as its first argument",
+                 "pass module._ivalue() first, or call the Method")
+             .Failure,
+        C.Run.Code.type(Symbol()));
+  });
+}
+
 static Ruling callMethod(LibraryCall &C) {
-  return call(C, C.read(0), C.read(1), keywordsOf(C));
+  bool IsFunction = C.isA(0, "torch::jit::Function");
+  Value Methods = C.read(0), Stack = C.read(1);
+  if (IsFunction && !holdsScripted(Methods) && !Methods.only<ScriptMethod>())
+    return std::nullopt;
+  Value Result = call(C, Methods, IsFunction ? withoutSelf(C, Stack) : Stack,
+                      keywordsOf(C));
+  if (C.name() == "run") {
+    C.Run.store(C.address(1), makeTerm(List{}, {Result}));
+    return Null{};
+  }
+  if (C.name() != "run_async")
+    return Result;
+  return C.Run.each(Result, [&](const Datum &One) -> Value {
+    if (!One.is<ScriptValue>())
+      return One;
+    ScriptValue Later = *One.as<ScriptValue>();
+    Later.Holds = C.Run.domain<ModelDomain>().Bound.intern(
+        Type{Type::Future, {*Later.Holds}});
+    return makeTerm(Later);
+  });
+}
+
+static Ruling functionOf(LibraryCall &C) { return C.read(0); }
+
+// c10::ivalue::Object, which has no constants and tests no type.
+
+static Attempts lookUpSlot(LibraryCall &C, const Value &Names) {
+  return lookUp(C, Names, [&](const ScriptValue &Module, StringRef Name) {
+    Attempt Found = findAttribute(C.Run, Module, Name);
+    if (const Attribute *Known = Module.definition()->findAttribute(Name);
+        Known && Known->Is == Attribute::Constant)
+      Found =
+          failure(Module, UnknownMember, TorchError, text("'{0}' of ", Name),
+                  text(" is a constant, so {0}() throws", C.name()),
+                  "read it with the module's attr()");
+    if (Found.Failure)
+      Found.Failure->Throws = Symbol(TorchError);
+    return Attempts{Found};
+  });
+}
+
+static Ruling getSlot(LibraryCall &C) {
+  Value Names = textOf(C, 1);
+  return conclude(C.Run, lookUpSlot(C, Names),
+                  {ScriptUse::Attribute, {}, shapeOf(C.Run, Names)});
+}
+
+/// Records that the call may remove a member, or give it another type.
+static Ruling changeMember(LibraryCall &C) {
+  bool IsNamed = isText(C.Run.Code, C.type(1));
+  Symbol Name =
+      IsNamed ? onlyString(textOf(C, 1)).value_or(Symbol()) : Symbol();
+  for (const Alternative &Module :
+       C.detail() == "any" ? Value(Integer{}) : moduleOf(C)) {
+    if (!mayBeModel(C.Run, Module.Is))
+      continue;
+    const auto *Known = Module.Is.as<ScriptValue>();
+    const Definition *Class = Known ? Known->definition() : nullptr;
+    const Attribute *Old = Class ? Class->findAttribute(Name.text()) : nullptr;
+    if (!Old || C.name() != "setAttr" ||
+        any_of(C.read(2), [&](const Alternative &New) {
+          return accepts(Known->model(), Old->Holds, New.Is, Use::Attribute)
+                     .first != Fit::Always;
+        }))
+      C.Run.record(ChangedName{Class, Name});
+  }
+  return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
+}
+
+static Ruling setSlot(LibraryCall &C) {
+  Value Names = textOf(C, 1), Shape = shapeOf(C.Run, C.read(2));
+  noteSharedDictionaries(C, Shape);
+  changeMember(C);
+  conclude(C.Run, lookUpSlot(C, Names),
+           {ScriptUse::SetAttribute, {}, shapeOf(C.Run, Names), Shape});
+  return Null{};
 }
 
 static Ruling load(LibraryCall &C) {
@@ -272,26 +382,6 @@ static Ruling create(LibraryCall &C) {
   return makeTerm(Unproved{});
 }
 
-static Ruling freeze(LibraryCall &C) {
-  std::vector<Symbol> Kept;
-  if (C.given() > 1)
-    forEachInside(shapeOf(C.Run, C.read(1)), [&](const Datum &Part) {
-      if (const auto *Name = Part.as<String>())
-        Kept.push_back(Name->Text);
-      else if (!Part.is<Null>() && !itemsOf(Part))
-        Kept.emplace_back();
-    });
-  C.Run.mayThrow();
-  return C.Run.each(moduleOf(C), [&](const Datum &Module) -> Value {
-    const auto *Known = Module.as<ScriptValue>();
-    if (!Known)
-      return Module.is<Unknown>() ? Module : unproved(C.Run, Module).Result;
-    ScriptValue Frozen = *Known;
-    Frozen.Preserved = Kept;
-    return makeTerm(Frozen);
-  });
-}
-
 static Ruling same(LibraryCall &C) { return moduleOf(C); }
 
 /// The names of the methods that the source given to define() declares.
@@ -314,12 +404,7 @@ static Ruling addName(LibraryCall &C) {
   for (const Alternative &Module :
        C.detail() == "any" ? Value(Integer{}) : moduleOf(C)) {
     const auto *Known = Module.Is.as<ScriptValue>();
-    const auto *Other = Module.Is.as<Unproved>();
-    const Cause *Why =
-        Module.Is.is<Unknown>() ? C.Run.causeOf(Module.Is) : nullptr;
-    bool IsOwn =
-        Module.Is.is<Null>() || (Other && !Other->Why && !Other->IsLoaded);
-    if (!IsOwn && !(Why && Why->Is == Cause::Failed))
+    if (mayBeModel(C.Run, Module.Is))
       C.Run.record(AddedName{Known ? Known->definition() : nullptr, Names});
   }
   return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
@@ -347,6 +432,7 @@ static Ruling lend(LibraryCall &C) {
 }
 
 constexpr char Modules[] = "torch::jit::Object torch::jit::mobile::Module";
+constexpr char Object[] = "c10::ivalue::Object";
 constexpr char Methods[] =
     "torch::jit::Method torch::jit::mobile::Method torch::IMethod";
 
@@ -359,15 +445,23 @@ constexpr Row AccessRows[] = {
   {Modules, "get_property", property},
   {Modules, "run_method", runMethod},
   {Modules, "forward operator()", forward},
-  {Methods, "operator()", callMethod},
+  {Methods, "operator() run run_async", callMethod},
+  {"torch::jit::Function", "operator() run", callMethod},
+  {Object, "getAttr", getSlot},
+  {Object, "setAttr", setSlot},
+  {Object, "setSlot unsafeRemoveAttr unsafeRemoveSlot", changeMember},
+  {"c10::ClassType", "unsafeRemoveAttribute unsafeChangeAttributeType unsafeRemoveConstant unsafeRemoveMethod", changeMember, "any"},
   {Modules, "register_attribute register_buffer register_parameter register_module define clone_method", addName},
   {"c10::ClassType", "addAttribute addOrCheckAttribute addParameter addBuffer addConstant addMethod", addName, "any"},
 };
 constexpr Row OtherRows[] = {
   {"torch::jit", "load import_ir_module _load_for_mobile load_jit_module_from_file", load},
-  {"torch::jit", "freeze optimize_for_inference freeze_module", freeze},
   {Modules, "<new>", create},
-  {Modules, "clone copy deepcopy", same},
+  {Modules, "clone copy deepcopy _ivalue", same},
+  {Object, "copy deepcopy", same},
+  {Methods, "function", functionOf},
+  {Modules, "has_property get_methods get_properties num_slots type children modules attributes parameters buffers "
+            "named_children named_modules named_attributes named_parameters named_buffers is_training", inspect},
   {Modules, "*", inspect},
   {"std::optional c10::optional", "operator* operator-> value", useFound},
   {"<project>", "*", lend},

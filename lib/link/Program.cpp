@@ -124,6 +124,8 @@ void Program::addTypes(ArrayRef<const Summary *> Summaries) {
 
 Program::Program(ArrayRef<const Summary *> Summaries, bool IsWhole)
     : IsWhole(IsWhole) {
+  for (const Summary *Unit : Summaries)
+    Traits.insert(Unit->Traits.begin(), Unit->Traits.end());
   addTypes(Summaries);
   addFunctions(Summaries);
 }

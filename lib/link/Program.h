@@ -4,6 +4,7 @@
 #include "lib/summary/Summary.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
 
@@ -17,6 +18,10 @@ public:
 
   /// Whether no file of the project is left out.
   bool isWhole() const { return IsWhole; }
+  /// Whether the libraries of some file have one of Summary::Traits.
+  bool hasTrait(llvm::StringRef Trait) const {
+    return Traits.contains(Symbol(Trait));
+  }
   llvm::ArrayRef<const Function *> functions() const { return Functions; }
   llvm::ArrayRef<const Class *> classes() const { return Classes; }
   llvm::ArrayRef<const Global *> globals() const { return Globals; }
@@ -73,6 +78,7 @@ private:
   void findUses(const Function &F);
 
   bool IsWhole;
+  llvm::DenseSet<Symbol> Traits;
   std::vector<const Function *> Functions;
   std::vector<const Class *> Classes;
   std::vector<const Global *> Globals;

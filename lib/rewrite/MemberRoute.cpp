@@ -99,7 +99,7 @@ std::optional<Stop> RouteBuilder::useMember(const PathStep &Step) {
     return Stop{Member->Name, formOf(Code, Code.type(Member->Type))};
   }
   // A layer's own members are in reach only once the layer is.
-  if (!Step.Held.Builtin ||
+  if (!Step.Held.Builtin || Step.Held.Builtin->Is != LayerNames::AsMember ||
       (Class != Step.Owner.Class && !Code.isA(Class, Step.Owner.Class)))
     return std::nullopt;
   IsSafe &= History.isLayerMemberSettled(Step.Name);

@@ -64,7 +64,7 @@ private:
     Fit Result = provedIf(Left.size() == Right.size());
     for (auto [First, Second] : zip(Left, Right))
       Result = both(Result, Test(First, Second));
-    return As == Use::LiteArgument ? either(Result, Fit::Maybe) : Result;
+    return Result;
   }
 
   Fit admitsParts(const Type &Declared, const Type &Given) {

@@ -15,8 +15,10 @@ enum class Use {
   /// An argument that is known not to be an empty dictionary.
   FilledArgument,
   Attribute,
-  /// The lite interpreter has looser rules for what a container holds.
+  /// The lite interpreter has a simpler system of types.
   LiteArgument,
+  /// Method::run() tests nothing, so this says only what ought to be passed.
+  Unchecked,
 };
 
 /// Whether libtorch accepts an IValue of type \p Given as an argument or

@@ -129,6 +129,8 @@ struct Summary {
   std::vector<WrittenMethod> WrittenMethods;
   std::vector<Global> Globals;
   std::vector<Function> Functions;
+  /// How the releases of its libraries differ from others.
+  std::vector<Symbol> Traits;
   /// Findings that needed nothing beyond this translation unit.
   std::vector<Finding> Findings;
   /// Functions that were not summarised, and why.

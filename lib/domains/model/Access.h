@@ -15,7 +15,8 @@ constexpr llvm::StringLiteral UnknownMember = "torch-unknown-member",
 constexpr llvm::StringLiteral TorchError = "c10::Error",
                               AttributeError =
                                   "torch::jit::ObjectAttributeError",
-                              OutOfRange = "std::out_of_range";
+                              OutOfRange = "std::out_of_range",
+                              RuntimeError = "std::runtime_error";
 
 /// How an access turns out on some of its paths.
 struct Attempt {
@@ -66,8 +67,10 @@ Attempts invoke(Frame &Run, const ScriptMethod &Callee,
 
 // Conversions.cpp.
 
-/// Whether an IValue of type \p Held is what a conversion \p Wanted.
-Fit hasType(const BoundModel &Model, const Type &Held, llvm::StringRef Wanted);
+/// Whether an IValue of type \p Held is what a conversion \p Wanted. An
+/// "Opaque" one is of no type that a signature describes.
+Fit hasType(const BoundModel &Model, const Type &Held, llvm::StringRef Wanted,
+            bool IsGeneric = false);
 Attempt convert(Frame &Run, const ScriptValue &Subject, llvm::StringRef Wanted,
                 llvm::StringRef Spelling);
 /// \p Key is an Integer, a String, or anything else for any.

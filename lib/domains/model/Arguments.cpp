@@ -2,6 +2,7 @@
 /// Whether a method of a model takes the arguments of a call.
 
 #include "lib/domains/model/Access.h"
+#include "lib/domains/model/Releases.h"
 #include "lib/link/Shape.h"
 #include "lib/support/Text.h"
 
@@ -23,6 +24,9 @@ std::pair<Fit, const Type *> accepts(const BoundModel &Model,
     if (&Part->model() == &Model ||
         !StringRef(toString(*Part->Holds)).contains("__torch__"))
       Holds = Part->Holds;
+    // What a model calls a number may be a bool.
+    if (Holds && Holds->Is == Type::Number && Declared.Is == Type::Bool)
+      Holds = nullptr;
   }
   if (!Holds)
     return {Declared.Is == Type::Any ? Fit::Always : Fit::Maybe, nullptr};
@@ -45,15 +49,20 @@ public:
   Attempts bind(const Datum &Positional, const Datum &Keywords);
 
 private:
-  std::optional<std::string> addKeywords(const Datum &Keywords,
-                                         size_t Positional);
+  void addKeywords(const Datum &Keywords, size_t Positional);
   void check(const MethodParameter &Parameter, const Value &Argument);
-  void reject(Condition When, const std::string &Reason, uint32_t Culprit) {
+  void reject(Condition When, const std::string &Reason, uint32_t Culprit,
+              StringRef Throws = TorchError) {
     Attempt Own =
-        failure(Of, CallMismatch, TorchError, text("{0} of ", Of.Text),
+        failure(Of, CallMismatch, Throws, text("{0} of ", Of.Text),
                 " " + Reason, "its signature is " + toString(*Of.Callee));
     Own.When = Rest & When;
     Own.Given = Culprit;
+    // Nothing tests it, so it fails only if the method's operators refuse it.
+    if (As == Use::Unchecked && Culprit != WholeList) {
+      Own.Failure->IsRisk = true;
+      Own.Failure->Throws = {};
+    }
     Rest &= ~When;
     All.push_back(std::move(Own));
   }
@@ -73,14 +82,15 @@ private:
   Use As;
   std::vector<std::optional<Value>> Given;
   bool SeesAll = true;
+  /// Why a keyword is rejected, once all else has been accepted.
+  std::optional<std::string> BadKeyword;
+  bool IsBadKeywordAsserted = false;
   Attempts All;
   Condition Rest = Condition::always(), Doubtful;
   const Cause *Why = nullptr;
 };
 
-/// Returns why the keywords are rejected, if they are.
-std::optional<std::string> Binder::addKeywords(const Datum &Keywords,
-                                               size_t Positional) {
+void Binder::addKeywords(const Datum &Keywords, size_t Positional) {
   std::optional<ArrayRef<Value>> Pairs = itemsOf(Keywords);
   SeesAll = Pairs.has_value();
   std::vector<std::string> Names;
@@ -98,14 +108,16 @@ std::optional<std::string> Binder::addKeywords(const Datum &Keywords,
     if (Index == Names.size()) {
       std::optional<std::string> Nearest =
           nearestName(Name->Text.text(), Names);
-      return text("has no parameter '{0}'{1}", Name->Text,
-                  Nearest ? text("; did you mean '{0}'?", *Nearest) : "");
+      BadKeyword = text("has no parameter '{0}'{1}", Name->Text,
+                        Nearest ? text("; did you mean '{0}'?", *Nearest) : "");
+    } else if (Index < Positional) {
+      BadKeyword =
+          text("is given '{0}' both by position and by keyword", Name->Text);
+      IsBadKeywordAsserted |= Parameters[Index].Default.has_value();
+    } else {
+      Given[Index] = Parts[1];
     }
-    if (Index < Positional)
-      return text("is given '{0}' both by position and by keyword", Name->Text);
-    Given[Index] = Parts[1];
   }
-  return std::nullopt;
 }
 
 void Binder::check(const MethodParameter &Parameter, const Value &Argument) {
@@ -128,15 +140,16 @@ Attempts Binder::bind(const Datum &Positional, const Datum &Keywords) {
   std::optional<ArrayRef<Value>> Items = itemsOf(Positional);
   if (!Items) {
     doubt(Always(), Positional, "the list of arguments is not followed");
+  } else if (Items->size() > Parameters.size() && As == Use::Unchecked) {
+    doubt(Always(), Positional, "run() takes an argument for the module");
   } else if (Items->size() > Parameters.size()) {
     reject(Always(),
            text("takes at most {0}, but is given {1}",
                 counted(Parameters.size(), "argument"), Items->size()),
            WholeList);
-  } else if (auto Reason = (copy(*Items, Given.begin()),
-                            addKeywords(Keywords, Items->size()))) {
-    reject(Always(), *Reason, WholeList);
   } else {
+    copy(*Items, Given.begin());
+    addKeywords(Keywords, Items->size());
     if (!SeesAll)
       doubt(Always(), Keywords, "the keywords are not followed");
     for (auto [Parameter, Argument] : zip(Parameters, Given))
@@ -145,8 +158,19 @@ Attempts Binder::bind(const Datum &Positional, const Datum &Keywords) {
       else if (!Parameter.Default && SeesAll)
         reject(
             Always(),
-            text("needs the argument '{0}', which is missing", Parameter.Name),
+            BadKeyword.value_or(text(
+                "needs the argument '{0}', which is missing", Parameter.Name)),
             WholeList);
+      else if (As == Use::Unchecked)
+        reject(Always(),
+               text("needs the argument '{0}', as run() supplies no default",
+                    Parameter.Name),
+               WholeList);
+    if (BadKeyword)
+      reject(Always(), *BadKeyword, WholeList,
+             !IsBadKeywordAsserted && Run.Code.hasTrait(PlainKeywordError)
+                 ? RuntimeError
+                 : TorchError);
   }
 
   ScriptValue Result = Of;

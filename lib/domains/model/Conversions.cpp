@@ -2,6 +2,7 @@
 /// Whether what a model gives can be converted, indexed or looked into.
 
 #include "lib/domains/model/Access.h"
+#include "lib/domains/model/Releases.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -43,10 +44,19 @@ tupleElements(const ScriptValue &Subject) {
 
 static Fit fitIf(bool Holds) { return Holds ? Fit::Always : Fit::Never; }
 
+/// What item() gives is declared a number, though it may be a bool.
+static std::vector<Type> valuesOf(const Type &Held) {
+  std::vector<Type> All = alternatives(Held);
+  if (Held.Is == Type::Number ||
+      (Held.Is == Type::Optional && Held.Arguments[0].Is == Type::Number))
+    All.push_back({Type::Bool});
+  return All;
+}
+
 /// What \p Test says of each of the alternatives of \p Held, if they agree.
 template <typename Fn> static Fit forAlternatives(const Type &Held, Fn Test) {
   std::optional<Fit> Agreed;
-  for (const Type &One : alternatives(Held)) {
+  for (const Type &One : valuesOf(Held)) {
     Fit Fits =
         One.Is == Type::Unknown || One.Is == Type::Any ? Fit::Maybe : Test(One);
     Agreed = Agreed && *Agreed != Fits ? Fit::Maybe : Fits;
@@ -54,14 +64,17 @@ template <typename Fn> static Fit forAlternatives(const Type &Held, Fn Test) {
   return Agreed.value_or(Fit::Maybe);
 }
 
+/// With \p IsGeneric, as to<T>() does it: that takes a list of a narrower type
+/// too, if nothing else refers to the list.
 static Fit convertsTo(const BoundModel &Model, const Type &Held,
-                      const Type &Wanted) {
+                      const Type &Wanted, bool IsGeneric) {
   return forAlternatives(Held, [&](const Type &One) {
     if (Wanted.Is == Type::Unknown)
       return Fit::Maybe;
     if (Wanted.Is == Type::Optional)
-      return One.Is == Type::None ? Fit::Always
-                                  : convertsTo(Model, One, Wanted.Arguments[0]);
+      return One.Is == Type::None
+                 ? Fit::Always
+                 : convertsTo(Model, One, Wanted.Arguments[0], IsGeneric);
     if (Wanted.Is == Type::Number)
       return fitIf(is_contained(
           {Type::Int, Type::Float, Type::Complex, Type::Bool}, One.Is));
@@ -75,17 +88,28 @@ static Fit convertsTo(const BoundModel &Model, const Type &Held,
       return Fit::Never;
     Fit Worst = fitIf(Parts.size() == Wanted.Arguments.size());
     for (auto [Part, WantedPart] : zip(Parts, Wanted.Arguments))
-      Worst = std::max(Worst, convertsTo(Model, *Part, WantedPart));
-    return Worst;
+      Worst = std::max(Worst, convertsTo(Model, *Part, WantedPart, IsGeneric));
+    if (One.Is != Type::List && One.Is != Type::Dict)
+      return Worst;
+    Fit IsSame = accepts(Model.Contents, Wanted, One, Use::Attribute);
+    if (IsSame != Fit::Never || !IsGeneric)
+      return std::max(Worst, IsSame);
+    bool MayBeNarrower =
+        One.Is == Type::Dict ||
+        accepts(Model.Contents, Wanted.Arguments[0], One.Arguments[0],
+                Use::Attribute) == Fit::Always;
+    return MayBeNarrower ? std::max(Worst, Fit::Maybe) : Fit::Never;
   });
 }
 
-Fit hasType(const BoundModel &Model, const Type &Held, StringRef Wanted) {
-  if (!is_contained(
-          {"Tuple", "List", "Dict", "Future", "Module", "Object", "Enum"},
-          Wanted))
+Fit hasType(const BoundModel &Model, const Type &Held, StringRef Wanted,
+            bool IsGeneric) {
+  if (!is_contained({"Tuple", "List", "Dict", "Future", "Module", "Object",
+                     "Enum", "Opaque"},
+                    Wanted))
     return convertsTo(Model, Held,
-                      expectedToOptional(parseType(Wanted)).value_or(Type()));
+                      expectedToOptional(parseType(Wanted)).value_or(Type()),
+                      IsGeneric);
   return forAlternatives(Held, [&](const Type &One) {
     const Definition *Named = Model.Contents.find(One);
     if (One.Is == Type::Named && !Named)
@@ -102,6 +126,7 @@ Fit hasType(const BoundModel &Model, const Type &Held, StringRef Wanted) {
                      .Case("Future", One.Is == Type::Future)
                      .Case("Module", IsNamed(Definition::Module))
                      .Case("Enum", IsNamed(Definition::Enum))
+                     .Case("Opaque", false)
                      .Default(Named && !IsNamed(Definition::NamedTuple) &&
                               !IsNamed(Definition::Enum)));
   });
@@ -110,14 +135,23 @@ Fit hasType(const BoundModel &Model, const Type &Held, StringRef Wanted) {
 /// The conversion that suits \p Held; empty if none does.
 static StringRef conversionFor(const BoundModel &Model, const Type &Held) {
   static constexpr std::pair<const char *, const char *> Conversions[] = {
-      {"Tensor", "toTensor()"},       {"int", "toInt()"},
-      {"float", "toDouble()"},        {"bool", "toBool()"},
-      {"number", "toScalar()"},       {"str", "toStringRef()"},
-      {"Device", "toDevice()"},       {"List[Tensor]", "toTensorVector()"},
-      {"List[int]", "toIntVector()"}, {"List[float]", "toDoubleVector()"},
-      {"List", "toList()"},           {"Tuple", "toTuple()"},
-      {"Dict", "toGenericDict()"},    {"Module", "toModule()"},
-      {"Object", "toObject()"},       {"Enum", "toEnumHolder()"},
+      {"Tensor", "toTensor()"},
+      {"int", "toInt()"},
+      {"float", "toDouble()"},
+      {"bool", "toBool()"},
+      {"number", "toScalar()"},
+      {"str", "toStringRef()"},
+      {"Device", "toDevice()"},
+      {"List[Optional[Tensor]]", "toOptionalTensorList()"},
+      {"List[Tensor]", "toTensorVector()"},
+      {"List[int]", "toIntVector()"},
+      {"List[float]", "toDoubleVector()"},
+      {"List", "toList()"},
+      {"Tuple", "toTuple()"},
+      {"Dict", "toGenericDict()"},
+      {"Module", "toModule()"},
+      {"Object", "toObject()"},
+      {"Enum", "toEnumHolder()"},
       {"Future", "toFuture()"}};
   for (auto [Wanted, Call] : Conversions)
     if (hasType(Model, Held, Wanted) == Fit::Always)
@@ -154,18 +188,23 @@ static Attempt mismatch(const ScriptValue &Subject, StringRef Throws,
 Attempt convert(Frame &Run, const ScriptValue &Subject, StringRef Wanted,
                 StringRef Spelling) {
   const BoundModel &Model = Subject.model();
-  if (hasType(Model, *Subject.Holds, Wanted) == Fit::Never)
-    return mismatch(Subject, TorchError, text("so {0}() throws", Spelling),
+  // toModule() asks only for an object.
+  if (Wanted == "Module")
+    Wanted = "Object";
+  auto Fits = [&](const Type &Held) {
+    return hasType(Model, Held, Wanted, /*IsGeneric=*/Spelling.contains('<'));
+  };
+  bool IsPlain = Wanted == "number" && Run.Code.hasTrait(PlainScalarError);
+  if (Fits(*Subject.Holds) == Fit::Never)
+    return mismatch(Subject, IsPlain ? RuntimeError : TorchError,
+                    text("so {0}() throws", Spelling),
                     adviseConversion(Subject, Wanted, Spelling));
 
   // An Optional suits: whether it is set is up to the values, not the types.
-  std::vector<Type> Fitting = alternatives(*Subject.Holds);
-  erase_if(Fitting, [&](const Type &One) {
-    return hasType(Model, One, Wanted) == Fit::Never;
-  });
-  if (none_of(Fitting, [&](const Type &One) {
-        return hasType(Model, One, Wanted) == Fit::Always;
-      }))
+  std::vector<Type> Fitting = valuesOf(*Subject.Holds);
+  erase_if(Fitting, [&](const Type &One) { return Fits(One) == Fit::Never; });
+  if (none_of(Fitting,
+              [&](const Type &One) { return Fits(One) == Fit::Always; }))
     return unproved(
         Run, makeTerm(Subject),
         Run.lostHere("the signature does not give its type", Cause::Probe));

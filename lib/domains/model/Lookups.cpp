@@ -79,6 +79,17 @@ static Attempt absent(Frame &Run, const ScriptValue &Module, StringRef Name,
                               : adviceForAttribute(Class, Name));
 }
 
+/// Freezing in place changes all names, which a frozen handle knows already.
+static std::optional<Attempt> ifChanged(Frame &Run, const ScriptValue &Module,
+                                        StringRef Name) {
+  if (Module.Preserved ||
+      !Run.domain<ModelDomain>().mayBeChanged(Run, *Module.definition(), Name))
+    return std::nullopt;
+  return unproved(
+      Run, makeTerm(Module),
+      Run.lostHere("the code may remove it, or change its type", Cause::Probe));
+}
+
 static ScriptValue memberOf(Frame &Run, const ScriptValue &Module,
                             StringRef Name) {
   Symbol Path(Module.Path.empty() ? Name.str()
@@ -93,6 +104,8 @@ Attempt findAttribute(Frame &Run, const ScriptValue &Module, StringRef Name) {
   const Attribute *Known = Module.definition()->findAttribute(Name);
   if (!Known)
     return absent(Run, Module, Name, /*IsMethod=*/false);
+  if (std::optional<Attempt> Unsure = ifChanged(Run, Module, Name))
+    return *Unsure;
   if (Module.Preserved && Known->Is != Attribute::Constant) {
     // Freezing keeps whatever a method may change in place.
     bool IsImmutable = is_contained(
@@ -117,6 +130,9 @@ Attempt findMethod(Frame &Run, const ScriptValue &Module, StringRef Name) {
   if (!Known ||
       (Module.Preserved && Name != "forward" && !isPreserved(Module, Name)))
     return absent(Run, Module, Name, /*IsMethod=*/true, /*IsFrozenAway=*/Known);
+  if (auto Unsure =
+          Name == "forward" ? std::nullopt : ifChanged(Run, Module, Name))
+    return *Unsure;
   ScriptMethod Member{memberOf(Run, Module, Name),
                       Module.definition()->HasForwardHooks};
   Member.Of.Callee = Known;

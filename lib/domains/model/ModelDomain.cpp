@@ -230,6 +230,8 @@ bool ModelDomain::learn(const Trace &Seen) {
                     .insert(Start ? Start->Start : Symbol())
                     .second;
     }
+  for (const auto &Change : Seen.facts<ChangedName>(Trace::Unguarded))
+    Grew |= Changed[Change->Module].insert(Change->Name).second;
   for (const auto &Added : Seen.facts<AddedKey>(Trace::Unguarded))
     Grew |=
         (Added->MayRemove ? Reduced : Extended).insert(Added->Callee).second;
@@ -245,6 +247,17 @@ bool ModelDomain::mayBeAdded(Frame &Run, const Definition &Module,
                          any_of(Starts[Owner], [&](Symbol Start) {
                            return Name.starts_with(Start.text());
                          });
+                });
+}
+
+bool ModelDomain::mayBeChanged(Frame &Run, const Definition &Module,
+                               StringRef Name) {
+  Run.consult();
+  return !Changed.empty() &&
+         any_of(ArrayRef<const Definition *>{&Module, nullptr},
+                [&](const Definition *Owner) {
+                  return Changed[Owner].contains(Symbol(Name)) ||
+                         Changed[Owner].contains(Symbol());
                 });
 }
 
@@ -271,6 +284,10 @@ const Type *ModelDomain::scriptTypeOf(const CppType &Written) {
       {"c10::Device", {Type::Device}},
       {"c10::DeviceType", {Type::Device}},
       {"c10::Scalar", {Type::Number}},
+      {"c10::complex", {Type::Complex}},
+      {"c10::SymInt", {Type::Int}},
+      {"c10::SymFloat", {Type::Float}},
+      {"c10::SymBool", {Type::Bool}},
       {"std::nullopt_t", {Type::None}},
       {"c10::nullopt_t", {Type::None}},
       {"std::basic_string", {Type::String}},

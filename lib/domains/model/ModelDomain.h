@@ -23,6 +23,8 @@ public:
 
   /// Whether some code may give \p Module the name \p Name.
   bool mayBeAdded(Frame &Run, const Definition &Module, llvm::StringRef Name);
+  /// Whether some code may remove that member, or change its type.
+  bool mayBeChanged(Frame &Run, const Definition &Module, llvm::StringRef Name);
   /// Whether some code may add keys to a dictionary that \p Callee returns.
   bool mayGainKeys(Frame &Run, const Method &Callee);
   bool mayLoseKeys(Frame &Run, const Method &Callee);
@@ -44,7 +46,8 @@ private:
   std::map<std::vector<const BoundModel *>, VariableId> Choosers;
   VariableId NextChooser = 1;
   /// Names, or their starts, by module. Null stands for any module.
-  llvm::DenseMap<const Definition *, llvm::DenseSet<Symbol>> Names, Starts;
+  llvm::DenseMap<const Definition *, llvm::DenseSet<Symbol>> Names, Starts,
+      Changed;
   llvm::DenseSet<const Method *> Extended, Reduced;
   llvm::DenseMap<const CppType *, const Type *> ScriptTypes;
 };

@@ -91,6 +91,11 @@ struct AddedName {
   const Definition *Module = nullptr; ///< Null if it may be any.
   Value Name;
 };
+/// Code gives a member another type, or removes it.
+struct ChangedName {
+  const Definition *Module = nullptr; ///< Null if it may be any.
+  Symbol Name;                        ///< Empty if it may be any.
+};
 /// Code, or a model, may add a key to a dictionary that Callee returned.
 struct AddedKey {
   const Method *Callee = nullptr;

@@ -102,8 +102,9 @@ static void declare(const Program &Code, ModuleLookup &Lookup) {
     Name = Name.substr(Name.rfind('.') + 1);
   const PathStep &Last = Lookup.Path.back();
   const BuiltinLayer *Layer = findBuiltinLayer(Code, Last.Owner.Class);
-  if (Layer && (Layer->Traits & BuiltinLayer::MoreNames) &&
-      !Last.Held.Builtin && Last.Held.Sources.empty())
+  if (Last.Held.Builtin ? Last.Held.Builtin->Is != LayerNames::AsMember
+                        : Layer && (Layer->Traits & BuiltinLayer::MoreNames) &&
+                              Last.Held.Sources.empty())
     Access.HasTypedForm = false;
 
   std::string Type = "torch::Tensor";

@@ -5,18 +5,27 @@
 
 namespace torch_tidy {
 
-/// Some names that a layer registers. Each is a public member of it too.
+/// Some names that a layer registers.
 struct LayerNames {
+  enum Form : uint8_t {
+    AsMember, ///< Each is a public member of the layer too.
+    ByNameOnly,
+    Numbered, ///< Each is the stem of "weight_ih_l1_reverse" and its kin.
+  };
+
   MemberKind Kind;
   llvm::StringRef Names;
-  /// The switch that decides whether they are there. A child is always there,
-  /// and has its default options unless this is off.
-  llvm::StringRef Option;
+  /// The switches, of which any puts them there. A child is always there, and
+  /// its switch says whether it has a bias.
+  llvm::StringRef Options;
   Presence ByDefault = Presence::Always;
-  llvm::StringRef Child; ///< The layer that each is.
+  Form Is = AsMember;
+  bool IsInverse = false; ///< A switch takes them away instead.
+  llvm::StringRef Child;  ///< The layer that each is.
 
-  /// \p Options is null if they are not known.
-  Presence presence(const LayerOptions *Options) const;
+  bool has(llvm::StringRef Name) const;
+  /// \p Chosen is null if the options are not known.
+  Presence presence(llvm::StringRef Name, const LayerOptions *Chosen) const;
 };
 
 /// What libtorch's own layers register. Their constructors are compiled into
@@ -27,6 +36,7 @@ struct BuiltinLayer {
     TrainingMode = 2, ///< eval() changes what it computes.
     MoreNames = 4,    ///< It also registers names that have no typed member.
     Container = 8,
+    ModeOfBuffers = 16, ///< It has a mode just if it has buffers.
   };
 
   llvm::StringRef Layers; ///< Without "torch::nn::" and "Impl".

@@ -9,8 +9,11 @@ using namespace llvm;
 namespace torch_tidy {
 
 /// Stands for the constructor of a layer, where that makes a layer in it with
-/// the default options.
-static const Maker *madeByLayer() { return intern(Maker{}); }
+/// the default options, or with those but for its bias.
+static const Maker *madeByLayer(bool HasBias) {
+  static const Node WithoutBias;
+  return intern(Maker{{}, HasBias ? nullptr : &WithoutBias});
+}
 
 static uint64_t hashOf(const Fingerprint &Key) {
   return xxh3_64bits(Key.bytes());
@@ -300,7 +303,7 @@ void Layouts::findBuiltin(const Instance &Module, Name Wanted,
     return;
   auto Row = find_if(Layer->Registers, [&](const LayerNames &Some) {
     return unsigned(Some.Kind) == Wanted.first &&
-           is_contained(split(Some.Names, ' '), Wanted.second.text());
+           Some.has(Wanted.second.text());
   });
   if (Row == Layer->Registers.end())
     return;
@@ -308,11 +311,14 @@ void Layouts::findBuiltin(const Instance &Module, Name Wanted,
   if (Code.findClass(Module.Class) ? Module.IsExact
                                    : ownerOf(Module).second != nullptr)
     Chosen = Options.lookup(ownerOf(Module));
-  else if (Module.Made == madeByLayer())
+  else if (Module.Made == madeByLayer(/*HasBias=*/true))
     Chosen = {intern(LayerOptions{})};
-  Presence Is = Row->presence(Chosen.empty() ? nullptr : Chosen[0]);
+  else if (Module.Made == madeByLayer(/*HasBias=*/false))
+    Chosen = {intern(LayerOptions{{}, {Symbol("bias")}})};
+  Presence Is =
+      Row->presence(Wanted.second.text(), Chosen.empty() ? nullptr : Chosen[0]);
   for (const LayerOptions *Next : Chosen)
-    Is = either(Is, Row->presence(Next));
+    Is = either(Is, Row->presence(Wanted.second.text(), Next));
 
   Result.Builtin = &*Row;
   Result.Is = Row->Child.empty() ? Is : Presence::Always;
@@ -321,7 +327,9 @@ void Layouts::findBuiltin(const Instance &Module, Name Wanted,
         PointerTo{},
         {makeTerm(Instance{Symbol(text("torch::nn::{0}Impl", Row->Child)),
                            /*IsExact=*/true,
-                           Is == Presence::Always ? madeByLayer() : nullptr})});
+                           Is == Presence::Maybe
+                               ? nullptr
+                               : madeByLayer(Is == Presence::Always)})});
 }
 
 Holding Layouts::find(const Instance &Module, MemberKind Kind,
@@ -335,7 +343,8 @@ Holding Layouts::find(const Instance &Module, MemberKind Kind,
   findBuiltin(Module, {unsigned(Kind), Name}, Result);
   findKept(Module, {unsigned(Kind), Name}, Result);
   bool IsCertain = Result.Is == Presence::Always;
-  bool MayBeOther = !IsCertain && !isClosed(Module), MayBeGone = false;
+  bool MayBeOther = !IsCertain && !isClosed(Module), MayBeGone = false,
+       IsItemOther = false;
   for (const Registration *Made : matching(Module, Kind, Name)) {
     Result.IsChanged |= Made->Is != Registered::Add;
     MayBeGone |= Made->Is == Registered::Remove;
@@ -344,7 +353,8 @@ Holding Layouts::find(const Instance &Module, MemberKind Kind,
       continue;
     if (Made->Named != Registered::Exact) {
       // To add a name that is there throws, and changes nothing.
-      MayBeOther |= !IsCertain || Made->Is != Registered::Add;
+      MayBeOther |= IsCertain ? Made->Is != Registered::Add : !Made->NeedsName;
+      IsItemOther |= Made->NeedsName;
       continue;
     }
     Result.HeldAs = Result.Sources.empty() || Result.HeldAs == Made->HeldAs
@@ -353,9 +363,12 @@ Holding Layouts::find(const Instance &Module, MemberKind Kind,
     Result.Sources.push_back(Made);
     Result.Item = join(Result.Item, Made->Item);
   }
-  if (IsCertain ? MayBeGone : MayBeOther || !Result.Sources.empty())
+  bool MayBeAdded = any_of(Result.Sources, [](const Registration *Made) {
+    return !Made->NeedsName;
+  });
+  if (IsCertain ? MayBeGone : MayBeOther || MayBeAdded)
     Result.Is = Presence::Maybe;
-  if (MayBeOther)
+  if (MayBeOther || IsItemOther)
     Result.Item = {}, Result.HeldAs = {};
   return Result;
 }
@@ -363,9 +376,37 @@ Holding Layouts::find(const Instance &Module, MemberKind Kind,
 bool Layouts::mayChangeUnseen(const Instance &Module, MemberKind Kind,
                               Symbol Name, bool IsThere) const {
   return any_of(matching(Module, Kind, Name), [&](const Registration *Made) {
-    return !Made->IsFollowed &&
+    return !Made->IsFollowed && (IsThere || !Made->NeedsName) &&
            Made->Is != (IsThere ? Registered::Add : Registered::Remove);
   });
+}
+
+uint8_t Layouts::traitsOfLayer(const Instance &Module) const {
+  const BuiltinLayer *Layer = findBuiltinLayer(Code, Module.Class);
+  if (!Layer)
+    return 0;
+  std::optional<Presence> Tensors;
+  Presence Buffers = Presence::Never;
+  for (const LayerNames &Some : Layer->Registers) {
+    if (Some.Kind == MemberKind::Module || Some.Is == LayerNames::Numbered)
+      return Layer->Traits;
+    Holding Found;
+    findBuiltin(Module,
+                {unsigned(Some.Kind), Symbol(Some.Names.split(' ').first)},
+                Found);
+    Tensors = std::max(Tensors.value_or(Found.Is), Found.Is);
+    if (Some.Kind == MemberKind::Buffer)
+      Buffers = Found.Is;
+  }
+  uint8_t Traits = Layer->Traits;
+  auto Decide = [&](uint8_t Trait, Presence Is) {
+    if (Is != Presence::Maybe)
+      Traits = Is == Presence::Always ? Traits | Trait : Traits & ~Trait;
+  };
+  Decide(BuiltinLayer::Stateful, Tensors.value_or(Presence::Maybe));
+  if (Traits & BuiltinLayer::ModeOfBuffers)
+    Decide(BuiltinLayer::TrainingMode, Buffers);
+  return Traits;
 }
 
 std::vector<std::string> Layouts::namesOf(const Instance &Module,
@@ -373,15 +414,17 @@ std::vector<std::string> Layouts::namesOf(const Instance &Module,
   std::vector<std::string> Names;
   for (const Registration *Made : registrationsOf(Module))
     if (Made->Kind == Kind && Made->Named == Registered::Exact &&
-        !Made->Item.only<Null>() &&
+        !Made->Item.only<Null>() && !Made->NeedsName &&
         (Made->Owner.Made || Code.findClass(Made->Owner.Class)))
       Names.push_back(Made->Name.str());
   if (const BuiltinLayer *Layer = findBuiltinLayer(Code, Module.Class))
     for (const LayerNames &Some : Layer->Registers)
-      for (StringRef Name : split(Some.Names, ' '))
-        if (find(Module, Kind, Symbol(Name)).Is != Presence::Never &&
-            Some.Kind == Kind)
-          Names.push_back(Name.str());
+      for (StringRef Stem : split(Some.Names, ' '))
+        if (std::string Name =
+                (Stem + (Some.Is == LayerNames::Numbered ? "_l0" : "")).str();
+            Some.Kind == Kind &&
+            find(Module, Kind, Symbol(Name)).Is != Presence::Never)
+          Names.push_back(Name);
   llvm::sort(Names);
   Names.erase(llvm::unique(Names), Names.end());
   return Names;

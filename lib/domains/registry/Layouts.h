@@ -48,6 +48,8 @@ public:
   /// The whole names of one kind that it may have, sorted.
   std::vector<std::string> namesOf(const Instance &Module,
                                    MemberKind Kind) const;
+  /// The BuiltinLayer::Traits that its options leave it.
+  uint8_t traitsOfLayer(const Instance &Module) const;
   /// The registrations, in any module or container, of \p Item.
   std::vector<const Registration *>
   registrationsHolding(const Instance &Item) const;

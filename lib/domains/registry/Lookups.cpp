@@ -25,6 +25,16 @@ OnMiss useOfPointer(Frame &Run) {
                                            : OnMiss::Copes;
 }
 
+static std::string switchesOf(const LayerNames &Row) {
+  std::vector<std::string> Switches;
+  for (StringRef Name : split(Row.Options, ' '))
+    if (!Name.empty())
+      Switches.push_back(text("{0}()", Name));
+  if (Row.Is == LayerNames::Numbered)
+    Switches.insert(Switches.end(), {"num_layers()", "bidirectional()"});
+  return listInProse(Switches);
+}
+
 namespace {
 
 /// In the place of an entry: the name at Depth of the path is not in Module.
@@ -46,6 +56,12 @@ public:
   }
 
   Value from(ModuleRef Module, unsigned Depth = 0) {
+    // Its constructor takes keys with dots in them.
+    if (Depth + 1 < Names.size() && Kind == MemberKind::Parameter &&
+        Run.Code.findBase(Run.Code.type(instanceOf(Run, Module).Class),
+                          "torch::nn::ParameterDictImpl"))
+      return Run.Symbols.fresh(
+          Run.lostHere("a ParameterDict's key may hold a dot", Cause::Probe));
     Value Found = step(Module, Depth);
     if (Depth + 1 == Names.size())
       return Found;
@@ -69,8 +85,9 @@ public:
                   counted(Others.size(), "element"));
     if (const LayerNames *Row =
             Known.find(Gap.Module, Wanted, Symbol(Name)).Builtin)
-      return text("this {0} is made with {1}(false), so it has no '{2}'",
-                  className(Run.Code, Gap.Module.Class), Row->Option, Name);
+      return text("the options of this {0} leave '{1}' out: see {2}",
+                  className(Run.Code, Gap.Module.Class), Name,
+                  switchesOf(*Row));
     if (is_contained(Others, Name))
       return text("'{0}{1}' is registered elsewhere, but not on the way here",
                   Before, Name);
@@ -202,7 +219,7 @@ static const Cause *lostInBuilding(Frame &Run, const Value &Entries) {
 }
 
 Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
-             const Value &Key, OnMiss Miss, bool IsStale) {
+             const Value &Key, OnMiss Miss, Lookup As) {
   const Layouts *Known = Run.domain<Registry>().consult(Run);
   Instance Own = instanceOf(Run, Module);
   bool IsIndex = In.Kind == MemberKind::Element;
@@ -218,7 +235,14 @@ Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
       Name = Symbol(itostr(Index->Number));
     else if (One.is<String>())
       Name = One.as<String>()->Text;
-    if (!IsIndex)
+    bool LacksPrefix = false;
+    if (StringRef Rest = Name ? Name->text() : ""; Name && !In.Prefix.empty()) {
+      LacksPrefix =
+          !Rest.consume_front(In.Prefix.text()) ||
+          (!Rest.empty() && (!Rest.consume_front(".") || Rest.empty()));
+      Name = LacksPrefix ? *Name : Symbol(Rest);
+    }
+    if (!IsIndex && As != Lookup::ToChange)
       Run.record(
           LookedUp{&In, Own, Name, Key.given() != 0, Miss == OnMiss::Copes});
     if (!Known)
@@ -226,10 +250,18 @@ Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
     if (!Name)
       return NotKnown(
           Cause::worse(Run.causeOf(One), Run.lostHere("its name is computed")));
+    if (LacksPrefix && Miss == OnMiss::Copes)
+      return Null{};
+    if (LacksPrefix)
+      return Run.fail(
+          faultOf("torch-unknown-member", Miss,
+                  text("this dictionary has no submodule '{0}'", *Name),
+                  text("each of its names starts with '{0}.'", In.Prefix)),
+          anyType(Run), Key.given());
     // named_modules() has the module itself under the empty name.
     if (Name->empty() && In.Recurses && In.Kind == MemberKind::Module)
       return NotKnown(Run.lostHere("its name is empty"));
-    if (IsStale)
+    if (As == Lookup::Stale)
       return NotKnown(Cause::of(
           Cause::Probe, In.Source.where(),
           "the module may have changed since this dictionary was made"));
@@ -313,7 +345,7 @@ Value castDown(Frame &Run, const Value &Address, const CppType &From,
               "this module is a {0}, so {1}<{2}> fails, and its result is used",
               Actual, Spelling, Wanted.Name),
           text("ask for {0}", Actual));
-      if (Miss == OnMiss::Throws)
+      if (Miss == OnMiss::Throws && Spelling == "dynamic_cast")
         Wrong.Throws = Symbol("std::bad_cast");
       return Run.allocate(Run.fail(std::move(Wrong), Wanted, Address.given()),
                           Wanted.Id);

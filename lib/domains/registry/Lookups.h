@@ -16,14 +16,28 @@ enum class OnMiss {
   Copes,
 };
 
+enum class Lookup {
+  Current,
+  Stale,    ///< The module may have changed since its dictionary was made.
+  ToChange, ///< The name is replaced or removed, so no member could stand for
+            ///< it.
+};
+
 /// How the code at the running node treats the pointer that it is given.
 OnMiss useOfPointer(Frame &Run);
 
 /// What \p Key names in \p Module: a ModuleEntry, or Null if the code copes
-/// with a miss, or else an Unknown. It gives the verdict too. \p IsStale says
-/// that the module may have changed since its dictionary was made.
+/// with a miss, or else an Unknown. It gives the verdict too.
 Value lookUp(Frame &Run, ModuleRef Module, const ModuleDictionary &In,
-             const Value &Key, OnMiss Miss, bool IsStale = false);
+             const Value &Key, OnMiss Miss, Lookup As = Lookup::Current);
+
+/// Fails as a call does that replaces or removes a name that is not there.
+inline Value requireEntry(Frame &Run, ModuleRef Module, MemberKind Kind,
+                          const Value &Key) {
+  return lookUp(Run, Module,
+                *intern(ModuleDictionary{{}, Module.Written->Id, Kind, false}),
+                Key, OnMiss::Throws, Lookup::ToChange);
+}
 
 /// \p Address if what it points to is a \p Wanted, and else Null. \p Spelling
 /// names the cast in a message.

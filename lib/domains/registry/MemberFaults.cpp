@@ -1,5 +1,7 @@
 #include "lib/domains/registry/MemberFaults.h"
 
+#include "lib/support/Text.h"
+
 using namespace llvm;
 
 namespace torch_tidy {
@@ -58,7 +60,7 @@ private:
     if (auto [Same, IsNew] = Traits.try_emplace({Module.Class, Made}); !IsNew)
       return Same->second;
     const BuiltinLayer *Layer = findBuiltinLayer(Code, Module.Class);
-    uint8_t Own = Layer ? Layer->Traits : 0;
+    uint8_t Own = Known.traitsOfLayer(Module);
     for (const CppType *Part : Code.withBases(Module.Class))
       if (const Class *Declared = Code.findClass(Part->Id))
         Own |= traitsOf(*Declared);
@@ -190,14 +192,14 @@ static bool isNew(const MemberHistory &History, const Assigned &Write,
          all_of(Held, [](const Instance &One) { return One.Made; });
 }
 
-/// Whether the run of \p Write goes on to register some tensor, which may be
-/// this.
+/// Whether the run of \p Write goes on to register some tensor, or replaces one
+/// in place. That may be this.
 static bool registersLater(StepIn Write) {
-  return std::any_of(
-      Write.At, &Write.Run->Steps.back() + 1, [](const Step &Next) {
-        const auto *Made = Next.Fact ? Next.Fact->as<Registered>() : nullptr;
-        return Made && Made->Kind != MemberKind::Module;
-      });
+  return any_of(Write.Run->Steps, [&](const Step &Next) {
+    const auto *Made = Next.Fact ? Next.Fact->as<Registered>() : nullptr;
+    return Made && Made->Kind != MemberKind::Module &&
+           (&Next >= Write.At || Made->Is == Registered::Remove);
+  });
 }
 
 static void checkAssignments(const MemberHistory &History, const Class &Owner,
@@ -219,8 +221,18 @@ static void checkAssignments(const MemberHistory &History, const Class &Owner,
         (!Order->isAfter(Write) &&
          !History.isWhileBuilding(*Write.Run, Owner.Id) &&
          !(IsTensor && registersLater(Write))))
-      Found.push_back({Write.At->At, &Member, Old});
+      Found.push_back(
+          {Write.At->At, Member.Name,
+           Old->Named == Registered::Exact ? Old->Name : Member.Name,
+           IsTensor ? Old->Kind : MemberKind::Module, Old->At.where()});
   }
+}
+
+static MemberKind kindOfLayersTensor(Symbol Field) {
+  StringRef Name = unqualified(Field.text());
+  bool IsParameter = !Field.text().contains("LossImpl") &&
+                     (Name.contains("weight") || Name.contains("bias"));
+  return IsParameter ? MemberKind::Parameter : MemberKind::Buffer;
 }
 
 std::vector<Reassignment> findReassignments(const MemberHistory &History) {
@@ -233,6 +245,15 @@ std::vector<Reassignment> findReassignments(const MemberHistory &History) {
             Form.isHandle())
           checkAssignments(History, *Owner, Member,
                            Form.Is == ModuleForm::Tensor, Found);
+  for (const auto &Write : History.Seen.facts<AssignedInLayer>())
+    if (isNew(History, {Write->Field, Write->Item}, Write->IsTensor) &&
+        !(Write->IsTensor &&
+          (History.mayBeInForward(*Write.Run) || registersLater(Write)))) {
+      Symbol Name(unqualified(Write->Field.text()));
+      Found.push_back({Write.At->At, Name, Name,
+                       Write->IsTensor ? kindOfLayersTensor(Write->Field)
+                                       : MemberKind::Module});
+    }
   return Found;
 }
 

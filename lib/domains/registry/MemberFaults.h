@@ -22,8 +22,10 @@ findUnregisteredMembers(const MemberHistory &History);
 /// A member is given something new, and its registration keeps the old.
 struct Reassignment {
   Site At;
-  const Field *Member;
-  const Registration *Old;
+  Symbol Member;
+  Symbol Name; ///< That it is registered under.
+  MemberKind Kind;
+  Location Registered; ///< Invalid if one of libtorch's layers does that.
 };
 
 std::vector<Reassignment> findReassignments(const MemberHistory &History);

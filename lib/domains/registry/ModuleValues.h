@@ -41,6 +41,7 @@ struct ModuleDictionary {
   Symbol Class; ///< The static type of the module.
   MemberKind Kind;
   bool Recurses;
+  Symbol Prefix; ///< That named_modules() puts before each name.
 };
 
 /// An nn::AnyModule that is not empty. Its part is a pointer.
@@ -56,8 +57,10 @@ struct RegisteredTensor {
 };
 
 /// The switches that a layer's options set. The others have their defaults.
+/// Its part, if it has one, is the first argument that it was made with.
 struct LayerOptions {
   std::vector<Symbol> On, Off;
+  std::optional<int64_t> Depth = 1; ///< Of a recurrent layer, if it is known.
 };
 
 // Facts.
@@ -81,6 +84,15 @@ struct Registered {
   Symbol Name;
   Value Item;
   Symbol HeldAs;
+  bool NeedsName = false; ///< It throws if the name is not there already.
+};
+
+/// A tensor or a holder that one of libtorch's layers has registered is
+/// assigned.
+struct AssignedInLayer {
+  Symbol Field;
+  Value Item;
+  bool IsTensor = false;
 };
 
 /// The same call may have registered this name on an earlier turn of a loop.

@@ -204,9 +204,11 @@ static void apply(Frame &Run, ModuleRef Module, Registered Made,
 }
 
 void changeEntry(Frame &Run, ModuleRef Module, Registered::Change How,
-                 MemberKind Kind, const Value &Name, const Value &Item) {
+                 MemberKind Kind, const Value &Name, const Value &Item,
+                 bool NeedsName) {
   Run.each(Name, [&](const Datum &Key) -> Value {
     Registered Made{How, Kind};
+    Made.NeedsName = NeedsName;
     if (const auto *Whole = Key.as<String>()) {
       Made.Name = Whole->Text;
     } else if (const Cause *Why = Run.causeOf(Key);

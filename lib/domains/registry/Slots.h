@@ -44,8 +44,10 @@ Value lastChangeOf(Frame &Run, Record Whole);
 Presence presenceOf(Frame &Run, MemberKind Kind, const Datum &Item);
 
 /// Registers, replaces or removes \p Name. A name that must throw is a fault.
+/// Unless it \p NeedsName, a replacement adds a name that is not there.
 void changeEntry(Frame &Run, ModuleRef Module, Registered::Change How,
-                 MemberKind Kind, const Value &Name, const Value &Item);
+                 MemberKind Kind, const Value &Name, const Value &Item,
+                 bool NeedsName = false);
 /// Adds to a Sequential or a ModuleList. Without a name, its index is its name.
 void appendElement(Frame &Run, ModuleRef List, const Value *Name,
                    const Value &Item, Symbol HeldAs);

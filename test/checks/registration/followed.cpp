@@ -30,7 +30,7 @@ void options(Net &net) {
   auto parameters = net.named_parameters();
   parameters["body.bias"];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: Net has no parameter 'body.bias'
-  // CHECK: note: this torch::nn::LinearImpl is made with bias(false)
+  // CHECK: note: the options of this torch::nn::LinearImpl leave 'bias' out: see bias()
   parameters["norm.weight"];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: Net has no parameter 'norm.weight'
   parameters["unset"];

@@ -18,6 +18,7 @@ int main(int, char **Arguments) {
     StringRef(Line).split(Fields, ';');
     Use As = StringSwitch<Use>(Fields[0])
                  .Case("attribute", Use::Attribute)
+                 .Case("lite", Use::LiteArgument)
                  .Case("filled", Use::FilledArgument)
                  .Default(Use::Argument);
     Type Declared = Model.root().findMethod(Fields[1])->Parameters[0].Takes;

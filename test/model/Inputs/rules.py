@@ -1,4 +1,4 @@
-"""Writes a model with one method for each kind of parameter: rules.py FILE."""
+"""Writes a model with one method for each kind of parameter: rules.py FILE LITE."""
 
 import enum
 import sys
@@ -78,3 +78,10 @@ model = torch.jit.script(Plain())
 for index, name in enumerate(f"{DECLARED}; {NAMED}".split(";")):
     model.define(f"def take{index}(self, x: {name.strip()}):\n  return 0\n")
 model.save(sys.argv[1])
+
+lite = torch.jit.script(nn.Identity())
+for index, name in enumerate(f"{DECLARED}; {NAMED}".split(";")):
+    # The lite interpreter has no such types.
+    if not any(word in name for word in ("Future", "Mode", "Counter", "Adds", "Stage")):
+        lite.define(f"def take{index}(self, x: {name.strip()}):\n  return 0\n")
+lite._save_for_lite_interpreter(sys.argv[2])

@@ -1,6 +1,10 @@
-// try-values MODEL: offers values of many types to each method of rules.py's
+// try-values MODEL LITE: offers values of many types to each method of rules.py's
 // model, and prints what libtorch does as "use;method;type;accepted".
+#include <torch/csrc/jit/mobile/import.h>
+#include <torch/csrc/jit/mobile/module.h>
 #include <torch/script.h>
+
+#include "../../support/succeeds.h"
 
 using c10::IValue;
 using torch::Tensor;
@@ -65,6 +69,7 @@ int main(int, char **Arguments) {
   // Collecting a backtrace for each refusal would take most of the time.
   c10::SetStackTraceFetcher([] { return std::string(); });
   torch::jit::Module Model = torch::jit::load(Arguments[1]);
+  torch::jit::mobile::Module Lite = torch::jit::_load_for_mobile(Arguments[2]);
 
   std::vector<IValue> Plain = plainValues();
   std::vector<IValue> Values = Model.forward({}).toTupleRef().elements().vec();
@@ -85,6 +90,9 @@ int main(int, char **Arguments) {
       bool IsEmptyDict = Value.isGenericDict() && Value.toGenericDict().empty();
       report(IsEmptyDict ? "argument" : "filled", Name, Value,
              [&] { Method({Value}); });
+      if (auto Own = Lite.find_method(Name))
+        report("lite", Name, Value,
+               [&] { TORCH_CHECK(succeeds([&] { (*Own)({Value}); })); });
       if (CanBeAttribute)
         report("attribute", Name, Value,
                [&] { Model.setattr(Name + "_slot", Value); });
