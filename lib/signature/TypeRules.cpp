@@ -108,7 +108,7 @@ private:
                                  return A.Name == B.Name;
                                }))
       return Fit::Always;
-    return As == Use::LiteArgument ? Fit::Maybe : Fit::Never;
+    return Fit::Never;
   }
 
   static Fit admitsObject(const Definition &Declared, const Definition &Given) {
@@ -176,6 +176,12 @@ std::vector<Type> alternatives(const Type &T) {
 
 Fit accepts(const Signature &Model, const Type &Declared, const Type &Given,
             Use As) {
+  // The lite interpreter misreads a Union, and has its own forms of classes.
+  if (std::string Spelling = toString(Declared);
+      (As == Use::LiteArgument || As == Use::FilledLiteArgument) &&
+      (StringRef(Spelling).contains("Union[") ||
+       StringRef(Spelling).contains("__torch__")))
+    return Fit::Maybe;
   return Rules(Model, As).admits(Declared, Given, /*IsWhole=*/true);
 }
 

@@ -17,6 +17,7 @@ enum class Use {
   Attribute,
   /// The lite interpreter has a simpler system of types.
   LiteArgument,
+  FilledLiteArgument,
   /// Method::run() tests nothing, so this says only what ought to be passed.
   Unchecked,
 };

@@ -203,6 +203,11 @@ CASE(liteCall) { lite().forward({std::make_tuple(1, 2.0), std::vector{x()}, coun
 CASE(liteTupleElement) { lite().forward({std::make_tuple(1, 2), std::vector{x()}, counts()}); }
 CASE(liteTupleLength) { lite().forward({std::make_tuple(1), std::vector{x()}, counts()}); }
 CASE(liteListElement) { lite().forward({std::make_tuple(1, 2.0), std::vector{1.0}, counts()}); }
+CASE(liteDictionaryValue) {
+  c10::Dict<std::string, double> shares;
+  shares.insert("a", 0.5);
+  lite().forward({std::make_tuple(1, 2.0), std::vector{x()}, shares});
+}
 
 // This drops members from each handle to the model, so it has one of its own.
 CASE(frozenInPlace) {

@@ -16,9 +16,10 @@ std::pair<Fit, const Type *> accepts(const BoundModel &Model,
   const Type *Holds = nullptr;
   if (const auto *Own = Given.as<Boxed>()) {
     Holds = Own->Holds;
-    if (As == Use::Argument && !Given.parts().empty() &&
-        Given.parts()[0].only<Filled>())
-      As = Use::FilledArgument;
+    if (!Given.parts().empty() && Given.parts()[0].only<Filled>())
+      As = As == Use::Argument       ? Use::FilledArgument
+           : As == Use::LiteArgument ? Use::FilledLiteArgument
+                                     : As;
   } else if (const auto *Part = Given.as<ScriptValue>()) {
     // The classes of another model are not comparable with this one's.
     if (&Part->model() == &Model ||

@@ -19,13 +19,14 @@ int main(int, char **Arguments) {
     Use As = StringSwitch<Use>(Fields[0])
                  .Case("attribute", Use::Attribute)
                  .Case("lite", Use::LiteArgument)
+                 .Case("filled lite", Use::FilledLiteArgument)
                  .Case("filled", Use::FilledArgument)
                  .Default(Use::Argument);
     Type Declared = Model.root().findMethod(Fields[1])->Parameters[0].Takes;
     Fit Answer = accepts(Model, Declared, Check(parseType(Fields[2])), As);
     if (Answer == Fit::Maybe) {
       ++Undecided;
-      if (As != Use::Argument)
+      if (As == Use::FilledArgument || As == Use::Attribute)
         outs() << "undecided: " << Line << ";" << toString(Declared) << "\n";
     } else if ((Answer == Fit::Always) == (Fields[3] == "1")) {
       ++Decided;

@@ -81,7 +81,7 @@ model.save(sys.argv[1])
 
 lite = torch.jit.script(nn.Identity())
 for index, name in enumerate(f"{DECLARED}; {NAMED}".split(";")):
-    # The lite interpreter has no such types.
-    if not any(word in name for word in ("Future", "Mode", "Counter", "Adds", "Stage")):
+    # The lite interpreter cannot load these.
+    if not any(part in name for part in ("Future", "List[Union", "[()]", "[Span]")):
         lite.define(f"def take{index}(self, x: {name.strip()}):\n  return 0\n")
 lite._save_for_lite_interpreter(sys.argv[2])

@@ -52,6 +52,10 @@ static std::vector<IValue> plainValues() {
           std::make_tuple(Pair, Ints)};
 }
 
+static bool isEmptyDict(const IValue &Value) {
+  return Value.isGenericDict() && Value.toGenericDict().empty();
+}
+
 template <typename Action>
 static void report(const char *Use, const std::string &Method,
                    const IValue &Value, Action Try) {
@@ -87,15 +91,16 @@ int main(int, char **Arguments) {
     if (CanBeAttribute)
       Model.type()->addAttribute(Name + "_slot", Declared);
     for (const IValue &Value : Values) {
-      bool IsEmptyDict = Value.isGenericDict() && Value.toGenericDict().empty();
-      report(IsEmptyDict ? "argument" : "filled", Name, Value,
+      report(isEmptyDict(Value) ? "argument" : "filled", Name, Value,
              [&] { Method({Value}); });
-      if (auto Own = Lite.find_method(Name))
-        report("lite", Name, Value,
-               [&] { TORCH_CHECK(succeeds([&] { (*Own)({Value}); })); });
       if (CanBeAttribute)
         report("attribute", Name, Value,
                [&] { Model.setattr(Name + "_slot", Value); });
     }
+    // A tuple keeps the type that it is first asked for, so these are new.
+    if (auto Own = Lite.find_method(Name))
+      for (const IValue &Value : plainValues())
+        report(isEmptyDict(Value) ? "lite" : "filled lite", Name, Value,
+               [&] { TORCH_CHECK(succeeds([&] { (*Own)({Value}); })); });
   }
 }
