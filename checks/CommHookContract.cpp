@@ -123,7 +123,7 @@ static StringRef cureFor(const WrongGradients &Wrong) {
 static void advise(Finding &Report, const HookContract &Hook,
                    const WrongGradients &Wrong) {
   if (Wrong.At.F->Header.Class != Hook.Hook->Id)
-    Report.note(Hook.Hook->Where, text("the hook is {0}", Hook.Hook->Name));
+    Report.note(Hook.Where, text("the hook is {0}", Hook.Hook->Name));
   if (Wrong.Discarded.At)
     Report.note(
         Wrong.Discarded.where(),

@@ -51,7 +51,7 @@ static DenseMap<const Function *, Location> otherFaults(CheckContext &Context) {
 static InventoryCommHook
 entryFor(const HookContract &Hook,
          const DenseMap<const Function *, Location> &OtherFaults) {
-  InventoryCommHook Entry{Hook.Hook->Where, Hook.Hook->Name};
+  InventoryCommHook Entry{Hook.Where, Hook.Hook->Name};
   Location Fault = Hook.Faults.empty() ? Location() : Hook.Faults[0].At.where();
   for (const Function *F : Hook.Parts)
     Fault = Fault.isValid() ? Fault : OtherFaults.lookup(F);

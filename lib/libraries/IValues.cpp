@@ -166,7 +166,6 @@ constexpr Row OtherRows[] = {
   {IValue, "isEnum", test, "Enum"},
   {IValue, "isFuture", test, "Future"},
   {IValue, "isSymInt isSymFloat isSymBool isSymIntList isStorage isGenerator isStream isBlob isCapsule isCustomClass isRRef isAwait isQuantizer isPyObject", test, "Opaque"},
-  {IValue, "tagKind type isUnsigned isPtrType isIntrusivePtr use_count hash", inspect},
   {IValue, "toIValue", itself},
   {IValue, "*", inspect},
   {"c10::Scalar", "<new>", makeScalar},

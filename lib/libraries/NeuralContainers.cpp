@@ -4,7 +4,6 @@
 #include "lib/domains/model/Releases.h"
 #include "lib/domains/registry/Registry.h"
 #include "lib/libraries/NeuralModules.h"
-#include "lib/libraries/Standard.h"
 #include "lib/support/Text.h"
 
 using namespace llvm;
@@ -315,38 +314,6 @@ static Ruling count(LibraryCall &C) {
   return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
 }
 
-// An OrderedDict that the code fills is a List of pairs.
-
-static Ruling makeOrdered(LibraryCall &C) {
-  if (C.given() == 1 && C.isA(0, "std::initializer_list"))
-    return C.read(0);
-  return C.given() == 0 ? Ruling(makeTerm(List{})) : std::nullopt;
-}
-
-static Value pairFrom(LibraryCall &C, size_t First, const CppType &Item) {
-  return makeTerm(List{},
-                  {textOf(C, First), C.Dispatch.convert(C[First + 1], Item)});
-}
-
-static Ruling makeOrderedItem(LibraryCall &C) {
-  if (C.size() != 2 || !isText(C.Run.Code, C.type(0)))
-    return std::nullopt;
-  return pairFrom(C, 0, C.type(1));
-}
-
-static Ruling insertInOrder(LibraryCall &C) {
-  Value Old = C.read(0);
-  auto Items = Old.size() == 1 ? itemsOf(Old.begin()->Is) : std::nullopt;
-  if (!Items || C.size() != 3 || !isText(C.Run.Code, C.type(1)))
-    return std::nullopt;
-  std::vector<Value> New = *Items;
-  New.push_back(pairFrom(C, 1, C.Run.Code.argument(C.type(0), 1)));
-  C.Run.store(C.address(0), makeTerm(List{}, New));
-  C.Run.mayThrow();
-  return C.reference(
-      Frame::partOf(Frame::partOf(C.address(0), Items->size()), 1));
-}
-
 // AnyModule.
 
 static Ruling makeErased(LibraryCall &C) {
@@ -408,9 +375,6 @@ constexpr Row AccessRows[] = {
 };
 constexpr Row OtherRows[] = {
   {"torch::nn::ModuleListImpl", "insert", insertAt},
-  {OrderedDict, "<new>", makeOrdered},
-  {"torch::OrderedDict::Item", "<new>", makeOrderedItem},
-  {OrderedDict, "insert", insertInOrder},
   {Dictionaries, "contains", contains},
   {Containers, "size is_empty empty keys", count},
   {Containers, "begin end <items>", iterate},

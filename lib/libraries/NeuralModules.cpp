@@ -296,6 +296,7 @@ void addNeuralModules(Rules &Meanings) {
   addNeuralLookups(Meanings);
   addNeuralOptions(Meanings);
   addNeuralRewrites(Meanings);
+  addOrderedDicts(Meanings);
   Meanings.add(AccessRows, /*Matters=*/true);
   Meanings.add(OtherRows);
   Meanings.add(TypeRows);

@@ -35,6 +35,7 @@ void addNeuralContainers(Rules &Meanings);
 void addNeuralLookups(Rules &Meanings);
 void addNeuralOptions(Rules &Meanings);
 void addNeuralRewrites(Rules &Meanings);
+void addOrderedDicts(Rules &Meanings);
 
 } // namespace torch_tidy
 

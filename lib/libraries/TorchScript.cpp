@@ -1,34 +1,27 @@
 /// \file
-/// torch::jit's modules and methods. IValues.cpp has what goes in and comes
-/// out.
+/// torch::jit's modules: how they are made, and their attributes.
 
-#include "lib/domains/model/Access.h"
-#include "lib/domains/model/Handles.h"
+#include "lib/libraries/TorchScript.h"
 #include "lib/libraries/Libraries.h"
 #include "lib/libraries/Standard.h"
 #include "lib/link/Shape.h"
-#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
 
-static Value moduleOf(LibraryCall &C) {
+Value moduleOf(LibraryCall &C) {
   return C.Run.domain<ModelDomain>().bindBySource(C.Run, C.read(0));
 }
 
-/// Not so a module that the code built, or one that a later pass will know.
-static bool mayBeModel(Frame &Run, const Datum &Module) {
+bool mayBeModel(Frame &Run, const Datum &Module) {
   const auto *Other = Module.as<Unproved>();
   if (Module.is<Null>() || (Other && !Other->Why && !Other->IsLoaded))
     return false;
   return !Module.is<Unknown>() || Run.causeOf(Module)->Is != Cause::Failed;
 }
 
-using Lookup = function_ref<Attempts(const ScriptValue &, StringRef)>;
-
-/// Looks each of \p Names up on each module that the object may be.
 /// That a module may never have been loaded is no model's fault, and no guard
 /// either. So those paths go to the modules that it can be once it is loaded.
 static Value onceLoaded(const Value &Modules) {
@@ -48,7 +41,7 @@ static Value onceLoaded(const Value &Modules) {
   return Result;
 }
 
-static Attempts lookUp(LibraryCall &C, const Value &Names, Lookup Find) {
+Attempts lookUp(LibraryCall &C, const Value &Names, ScriptLookup Find) {
   Attempts All;
   Value Modules = onceLoaded(moduleOf(C).under(C.Run.Here));
   for (const Alternative &Module : Modules)
@@ -71,14 +64,6 @@ static Attempts lookUp(LibraryCall &C, const Value &Names, Lookup Find) {
       }
     }
   return All;
-}
-
-static Value methodOf(LibraryCall &C, const Value &Names) {
-  Attempts All =
-      lookUp(C, Names, [&](const ScriptValue &Module, StringRef Name) {
-        return Attempts{findMethod(C.Run, Module, Name)};
-      });
-  return conclude(C.Run, All, {ScriptUse::Method, {}, shapeOf(C.Run, Names)});
 }
 
 static Ruling attribute(LibraryCall &C) {
@@ -112,8 +97,7 @@ static Ruling attribute(LibraryCall &C) {
                    shapeOf(C.Run, Names)});
 }
 
-/// A model may add to a dictionary that it is given.
-static void noteSharedDictionaries(LibraryCall &C, const Value &Shape) {
+void noteSharedDictionaries(LibraryCall &C, const Value &Shape) {
   forEachInside(Shape, [&](const Datum &Part) {
     const auto *Given = Part.as<ScriptValue>();
     if (Given && Given->From == ScriptValue::Result &&
@@ -198,166 +182,6 @@ static Ruling property(LibraryCall &C) {
   return conclude(C.Run, All, {ScriptUse::Property, {}, shapeOf(C.Run, Names)});
 }
 
-static Value call(LibraryCall &C, const Value &Methods, const Value &Positional,
-                  const Value &Keywords, bool RunsHooks = false) {
-  Frame &Run = C.Run;
-  if (Run.Here.isNever())
-    return {};
-  Use As = C.scope().contains("::mobile::") ? Use::LiteArgument
-           : C.name() == "run"              ? Use::Unchecked
-                                            : Use::Argument;
-  Value Shape = shapeOf(Run, Positional);
-  noteSharedDictionaries(C, Shape);
-  noteSharedDictionaries(C, shapeOf(Run, Keywords));
-  Attempts All;
-  for (const Alternative &Method : Methods.under(Run.Here))
-    for (const Alternative &Items : Positional)
-      for (const Alternative &Named : Keywords) {
-        Condition When = Method.When & Items.When & Named.When;
-        const auto *Callee = Method.Is.as<ScriptMethod>();
-        Attempts Own;
-        Run.when(When, [&] {
-          if (!Callee)
-            Own = {unproved(Run, Method.Is)};
-          else if (RunsHooks && Callee->HasForwardHooks)
-            Own = {unproved(
-                Run, Method.Is,
-                Run.lostHere("hooks can replace the arguments and the result",
-                             Cause::Probe))};
-          else
-            Own = invoke(Run, *Callee, Items, Named, As);
-        });
-        for (Attempt &Next : Own) {
-          Next.When &= When;
-          All.push_back(std::move(Next));
-        }
-      }
-  Run.mayThrow();
-  return conclude(Run, All, {ScriptUse::Invoke, {}, {}, Shape});
-}
-
-static Value keywordsOf(LibraryCall &C) {
-  return C.isA(2, "std::unordered_map") ? C.read(2) : makeTerm(List{});
-}
-
-static Ruling getMethod(LibraryCall &C) { return methodOf(C, textOf(C, 1)); }
-
-static Ruling runMethod(LibraryCall &C) {
-  std::vector<Value> Arguments;
-  for (const Argument &Given : C.from(2))
-    Arguments.push_back(C.Dispatch.convert(Given, C.result()));
-  return call(C, methodOf(C, textOf(C, 1)),
-              makeTerm(List{}, std::move(Arguments)), makeTerm(List{}));
-}
-
-static Ruling forward(LibraryCall &C) {
-  return call(C, methodOf(C, String{Symbol("forward")}), C.read(1),
-              keywordsOf(C),
-              /*RunsHooks=*/C.name() != "forward");
-}
-
-/// A Function takes the module first, where a Method supplies it.
-static Value withoutSelf(LibraryCall &C, const Value &Stack) {
-  return C.Run.each(Stack, [&](const Datum &Whole) -> Value {
-    auto Items = itemsOf(Whole);
-    if (!Items)
-      return Whole;
-    if (!Items->empty() && Items->front().only<ScriptValue>())
-      return makeTerm(List{}, Items->drop_front());
-    Value Callee = C.read(0);
-    const auto *Method = Callee.only<ScriptMethod>();
-    if (!Method || C.name() != "operator()" ||
-        (!Items->empty() && !Items->front().only<Boxed>()))
-      return C.Run.Symbols.fresh(C.Run.lostHere("its module is not followed"));
-    return C.Run.fail(
-        *failure(Method->Of, CallMismatch, TorchError,
-                 text("the Function of {0} of ", Method->Of.Text),
-                 " takes the module as its first argument",
-                 "pass module._ivalue() first, or call the Method")
-             .Failure,
-        C.Run.Code.type(Symbol()));
-  });
-}
-
-static Ruling callMethod(LibraryCall &C) {
-  bool IsFunction = C.isA(0, "torch::jit::Function");
-  Value Methods = C.read(0), Stack = C.read(1);
-  if (IsFunction && !holdsScripted(Methods) && !Methods.only<ScriptMethod>())
-    return std::nullopt;
-  Value Result = call(C, Methods, IsFunction ? withoutSelf(C, Stack) : Stack,
-                      keywordsOf(C));
-  if (C.name() == "run") {
-    C.Run.store(C.address(1), makeTerm(List{}, {Result}));
-    return Null{};
-  }
-  if (C.name() != "run_async")
-    return Result;
-  return C.Run.each(Result, [&](const Datum &One) -> Value {
-    if (!One.is<ScriptValue>())
-      return One;
-    ScriptValue Later = *One.as<ScriptValue>();
-    Later.Holds = C.Run.domain<ModelDomain>().Bound.intern(
-        Type{Type::Future, {*Later.Holds}});
-    return makeTerm(Later);
-  });
-}
-
-static Ruling functionOf(LibraryCall &C) { return C.read(0); }
-
-// c10::ivalue::Object, which has no constants and tests no type.
-
-static Attempts lookUpSlot(LibraryCall &C, const Value &Names) {
-  return lookUp(C, Names, [&](const ScriptValue &Module, StringRef Name) {
-    Attempt Found = findAttribute(C.Run, Module, Name);
-    if (const Attribute *Known = Module.definition()->findAttribute(Name);
-        Known && Known->Is == Attribute::Constant)
-      Found =
-          failure(Module, UnknownMember, TorchError, text("'{0}' of ", Name),
-                  text(" is a constant, so {0}() throws", C.name()),
-                  "read it with the module's attr()");
-    if (Found.Failure)
-      Found.Failure->Throws = Symbol(TorchError);
-    return Attempts{Found};
-  });
-}
-
-static Ruling getSlot(LibraryCall &C) {
-  Value Names = textOf(C, 1);
-  return conclude(C.Run, lookUpSlot(C, Names),
-                  {ScriptUse::Attribute, {}, shapeOf(C.Run, Names)});
-}
-
-/// Records that the call may remove a member, or give it another type.
-static Ruling changeMember(LibraryCall &C) {
-  bool IsNamed = isText(C.Run.Code, C.type(1));
-  Symbol Name =
-      IsNamed ? onlyString(textOf(C, 1)).value_or(Symbol()) : Symbol();
-  for (const Alternative &Module :
-       C.detail() == "any" ? Value(Integer{}) : moduleOf(C)) {
-    if (!mayBeModel(C.Run, Module.Is))
-      continue;
-    const auto *Known = Module.Is.as<ScriptValue>();
-    const Definition *Class = Known ? Known->definition() : nullptr;
-    const Attribute *Old = Class ? Class->findAttribute(Name.text()) : nullptr;
-    if (!Old || C.name() != "setAttr" ||
-        any_of(C.read(2), [&](const Alternative &New) {
-          return accepts(Known->model(), Old->Holds, New.Is, Use::Attribute)
-                     .first != Fit::Always;
-        }))
-      C.Run.record(ChangedName{Class, Name});
-  }
-  return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
-}
-
-static Ruling setSlot(LibraryCall &C) {
-  Value Names = textOf(C, 1), Shape = shapeOf(C.Run, C.read(2));
-  noteSharedDictionaries(C, Shape);
-  changeMember(C);
-  conclude(C.Run, lookUpSlot(C, Names),
-           {ScriptUse::SetAttribute, {}, shapeOf(C.Run, Names), Shape});
-  return Null{};
-}
-
 static Ruling load(LibraryCall &C) {
   if (!isScriptModule(C.Run.Code, C.result()))
     return std::nullopt;
@@ -432,25 +256,13 @@ static Ruling lend(LibraryCall &C) {
 }
 
 constexpr char Modules[] = "torch::jit::Object torch::jit::mobile::Module";
-constexpr char Object[] = "c10::ivalue::Object";
-constexpr char Methods[] =
-    "torch::jit::Method torch::jit::mobile::Method torch::IMethod";
 
 // clang-format off
 constexpr Row AccessRows[] = {
   {Modules, "attr", attribute},
   {Modules, "setattr", setAttribute},
   {Modules, "hasattr find_method", probe},
-  {Modules, "get_method", getMethod},
   {Modules, "get_property", property},
-  {Modules, "run_method", runMethod},
-  {Modules, "forward operator()", forward},
-  {Methods, "operator() run run_async", callMethod},
-  {"torch::jit::Function", "operator() run", callMethod},
-  {Object, "getAttr", getSlot},
-  {Object, "setAttr", setSlot},
-  {Object, "setSlot unsafeRemoveAttr unsafeRemoveSlot", changeMember},
-  {"c10::ClassType", "unsafeRemoveAttribute unsafeChangeAttributeType unsafeRemoveConstant unsafeRemoveMethod", changeMember, "any"},
   {Modules, "register_attribute register_buffer register_parameter register_module define clone_method", addName},
   {"c10::ClassType", "addAttribute addOrCheckAttribute addParameter addBuffer addConstant addMethod", addName, "any"},
 };
@@ -458,10 +270,7 @@ constexpr Row OtherRows[] = {
   {"torch::jit", "load import_ir_module _load_for_mobile load_jit_module_from_file", load},
   {Modules, "<new>", create},
   {Modules, "clone copy deepcopy _ivalue", same},
-  {Object, "copy deepcopy", same},
-  {Methods, "function", functionOf},
-  {Modules, "has_property get_methods get_properties num_slots type children modules attributes parameters buffers "
-            "named_children named_modules named_attributes named_parameters named_buffers is_training", inspect},
+  {"c10::ivalue::Object", "copy deepcopy", same},
   {Modules, "*", inspect},
   {"std::optional c10::optional", "operator* operator-> value", useFound},
   {"<project>", "*", lend},
@@ -470,6 +279,8 @@ constexpr Row OtherRows[] = {
 constexpr TypeRow TypeRows[] = {{Modules}};
 
 void addTorchScript(Rules &Meanings) {
+  addScriptCalls(Meanings);
+  addScriptObjects(Meanings);
   Meanings.add(AccessRows, /*Matters=*/true);
   Meanings.add(OtherRows);
   Meanings.add(TypeRows);

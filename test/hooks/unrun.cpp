@@ -81,6 +81,17 @@ HOOK(DividesForABuiltin) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the gradients of this hook's allreduce are divided by the world size more than once
 }
 
+// AUDIT: c10d::AllReduceCommHook: proved.
+Result c10d::AllReduceCommHook::runHook(GradBucket &bucket) {
+  Tensors tensors{bucket.getBuffer() / state_->getSize()};
+  return state_->allreduce(tensors)->getFuture();
+}
+// AUDIT: CommHook: unknown.** {{.*}} as it gives the mean only with the code that runs it.
+Result c10d::_AllReduceBySumCommHook::runHook(GradBucket &bucket) {
+  Tensors tensors{bucket.getBuffer()};
+  return state_->allreduce(tensors)->getFuture();
+}
+
 void attach(c10d::Reducer &one, c10d::Reducer &two, std::unique_ptr<c10d::CommHookInterface> hook) {
   // AUDIT: :[[@LINE+1]]: register\_builtin\_comm\_hook: proved.
   one.register_builtin_comm_hook(c10d::BuiltinCommHookType::ALLREDUCE);

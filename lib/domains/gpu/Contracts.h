@@ -33,7 +33,8 @@ struct WrongGradients {
 
 /// It is proved if it has neither faults nor a doubt.
 struct HookContract {
-  const Class *Hook = nullptr;
+  const CppType *Hook = nullptr;
+  Location Where;
   const Function *RunHook = nullptr;
   std::vector<WrongGradients> Faults;
   const Cause *Doubt = nullptr;

@@ -53,28 +53,38 @@ BYSTANDERS = [
 ]
 COLLECTIVES = [
     "Tensors all{t}; auto work = state_->allreduce(all);",
-    "Tensors all; all.push_back(t); c10d::AllreduceOptions options;"
-    " options.reduceOp = c10d::ReduceOp::SUM; auto work = state_->allreduce(all, options);",
+    (
+        "Tensors all; all.push_back(t); c10d::AllreduceOptions options;"
+        " options.reduceOp = c10d::ReduceOp::SUM; auto work = state_->allreduce(all, options);"
+    ),
     "Tensors all = {t}; auto work = state_->allreduce(all, c10d::AllreduceOptions());",
     "Tensors all{t}; auto work = state_->allreduce(all, {c10d::ReduceOp::AVG});",
-    "at::Tensor shard = t.new_empty({t.numel() / size});"
-    " state_->_reduce_scatter_base(shard, t)->wait(); auto work = state_->_allgather_base(t, shard);",
+    (
+        "at::Tensor shard = t.new_empty({t.numel() / size});"
+        " state_->_reduce_scatter_base(shard, t)->wait(); auto work = state_->_allgather_base(t, shard);"
+    ),
 ]
 RESULTS = ["r", "r", "r.to(buffer.scalar_type())", "buffer.copy_(r)", "buffer"]
 ENDINGS = [
     "work->wait(); at::Tensor r = t; {after} return ready({result});",
     "work->getFuture()->wait(); at::Tensor r = t; {after} return ready({result});",
-    "return work->getFuture()->then([=, size_ = size_, state_ = state_](Future &) {{"
-    " at::Tensor r = t; {after} return c10::IValue({result}); }}, c10::TensorType::get());",
-    "Result own = pending();"
-    " work->getFuture()->addCallback([=, size_ = size_, state_ = state_](Future &) {{"
-    " at::Tensor r = t; {after} own->markCompleted({result}); }}); return own;",
+    (
+        "return work->getFuture()->then([=, size_ = size_, state_ = state_](Future &) {{"
+        " at::Tensor r = t; {after} return c10::IValue({result}); }}, c10::TensorType::get());"
+    ),
+    (
+        "Result own = pending();"
+        " work->getFuture()->addCallback([=, size_ = size_, state_ = state_](Future &) {{"
+        " at::Tensor r = t; {after} own->markCompleted({result}); }}); return own;"
+    ),
 ]
 # What the Future of a gather holds depends on the back end.
 ENDINGS_OF_ALLREDUCE = [
     "return work->getFuture();",
-    "return work->getFuture()->then([=, size_ = size_, state_ = state_](Future &done) {{"
-    " at::Tensor r = first(done); {after} return c10::IValue({result}); }}, c10::TensorType::get());",
+    (
+        "return work->getFuture()->then([=, size_ = size_, state_ = state_](Future &done) {{"
+        " at::Tensor r = first(done); {after} return c10::IValue({result}); }}, c10::TensorType::get());"
+    ),
 ]
 NO_WAIT = "at::Tensor r = t; {after} return ready({result});"
 

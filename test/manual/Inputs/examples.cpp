@@ -58,4 +58,19 @@ static void attach(c10d::Reducer &Reducer, c10d::ProcessGroup &Group) {
 static void bindAll(py::module_ All) {
   BIND(bad)
   BIND(good)
+  // The other ways to a tensor's memory.
+  All.def("addresses", [](at::Tensor Given) {
+    std::function<const void *()> Ways[] = {
+        [&] { return Given.storage().data(); },
+        [&] { return Given.storage().data_ptr().get(); },
+        [&] { return Given.unsafeGetTensorImpl()->data(); }};
+    std::vector<bool> Found;
+    for (auto &Way : Ways)
+      try {
+        Found.push_back(Way() != nullptr);
+      } catch (const c10::Error &) {
+        Found.push_back(false);
+      }
+    return Found;
+  });
 }

@@ -92,5 +92,7 @@ trials: list[Callable[[ModuleType], object]] = [
 ]
 for trial in trials:
     print(f"{trial.__name__}: bad {trial(examples.bad)}, good {trial(examples.good)}")
+for tensor in torch.ones(2), Tensor._make_wrapper_subclass(Wrapper, [2]):
+    print(f"{type(tensor).__name__} has memory: {examples.addresses(tensor)}")
 distributed.barrier()
 distributed.destroy_process_group()

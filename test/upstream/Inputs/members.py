@@ -36,7 +36,9 @@ def ruled(folder):
             continue
         text = path.read_text()
         named = dict(re.findall(rf"constexpr char (\w+)\[\] =\s*({STRINGS});", text))
-        for scopes, names in re.findall(rf"^  \{{(\w+|{STRINGS}), ({STRINGS}),", text, re.M):
+        for scopes, names in re.findall(
+            rf"^  \{{(\w+|{STRINGS}), ({STRINGS}),", text, re.MULTILINE
+        ):
             scopes = words(named.get(scopes, scopes))
             found |= {(scope, name) for scope in scopes for name in words(names)}
     return found
@@ -54,7 +56,7 @@ def members(flags):
         command += ["-c", f"match {matcher}"]
     dump = subprocess.run([*command, "--", *flags], capture_output=True, text=True, check=True)
     for name, part in zip(CLASSES, re.split(r"\d+ match(?:es)?\.\n", dump.stdout), strict=False):
-        own = set(re.findall(r"^CXX(?:Method|Conversion)Decl .*? (\S+) '", part, re.M))
+        own = set(re.findall(r"^CXX(?:Method|Conversion)Decl .*? (\S+) '", part, re.MULTILINE))
         assert own, f"no member of {name} was found"
         yield from ((name, member) for member in sorted(own))
 

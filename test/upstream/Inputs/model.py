@@ -1,6 +1,6 @@
 """Writes a model to the current folder: plain, frozen, and for the lite interpreter."""
 
-from typing import Dict, List, Optional, Tuple  # noqa: UP035 (TorchScript needs these)
+from typing import Dict, List, Optional, Tuple
 
 import torch
 from torch import Tensor, nn
