@@ -41,6 +41,11 @@ static std::string describeScale(const WrongGradients &Wrong) {
     return text(
         "the gradients of {0} are multiplied by zero, so nothing trains",
         nameOf(Wrong.At));
+  if (OfMean.Power == 1 && OfMean.constant() > 0 && OfMean.constant() <= 0.5)
+    return text("{0} sums, and the hook divides by a constant, so gradients "
+                "are the mean only with {1} ranks",
+                nameOf(Wrong.At),
+                to_string(format("%g", 1 / OfMean.constant())));
   if (OfMean.Power > 0)
     return text("{0} sums, and {1} by the world size, so gradients are "
                 "silently too large",
@@ -87,6 +92,10 @@ static std::string describe(const WrongGradients &Wrong) {
   case WrongGradients::Unreduced:
     return "the gradients are scaled by the world size, but no collective sums "
            "them, so each rank silently trains alone";
+  case WrongGradients::Dangling:
+    return text("this callback captures '{0}' by reference, and may run after "
+                "that variable is gone",
+                Wrong.Local);
   }
   llvm_unreachable("every kind is handled");
 }
@@ -116,6 +125,8 @@ static StringRef cureFor(const WrongGradients &Wrong) {
     return "all-gather the shards into the bucket's buffer";
   case WrongGradients::Unreduced:
     return "allreduce the bucket's buffer";
+  case WrongGradients::Dangling:
+    return "capture it by value: a copy of a tensor shares its memory";
   }
   llvm_unreachable("every kind is handled");
 }

@@ -34,27 +34,47 @@ std::vector<InventoryGpuPath> listGpuPaths(CheckContext &Context) {
   return All;
 }
 
+namespace {
 /// The places of the faults in hooks that are not about their gradients.
-static DenseMap<const Function *, Location> otherFaults(CheckContext &Context) {
-  DenseMap<const Function *, Location> ByFunction;
+struct OtherFaults {
+  DenseMap<const Function *, Location> Always, OnGpu;
+};
+} // namespace
+
+static OtherFaults otherFaults(CheckContext &Context) {
+  OtherFaults All;
   for (const BrokenContract &Broken : brokenContracts(Context.Proofs))
     if (!Broken.Proof->Why->Related.isValid())
-      ByFunction.try_emplace(Broken.At.F, Broken.At.where());
+      All.Always.try_emplace(Broken.At.F, Broken.At.where());
   for (const PendingFuture &Future : pendingFutures(Context.Seen))
-    ByFunction.try_emplace(Future.Returned.F, Future.Built.where());
+    All.Always.try_emplace(Future.Returned.F, Future.Built.where());
   for (StepIn Built : futuresWithoutDevices(Context.Seen))
     if (Context.Gpu.chainTo(Built))
-      ByFunction.try_emplace(&Built.function(), Built.where());
-  return ByFunction;
+      All.OnGpu.try_emplace(&Built.function(), Built.where());
+  return All;
 }
 
-static InventoryCommHook
-entryFor(const HookContract &Hook,
-         const DenseMap<const Function *, Location> &OtherFaults) {
+static bool isOnGpuPath(CheckContext &Context, const Function &F) {
+  return any_of(Context.Seen.activationsOf(F), [&](const Activation *Run) {
+    return any_of(Run->Steps, [&](const Step &Taken) {
+      return Context.Gpu.chainTo({Run, &Taken}).has_value();
+    });
+  });
+}
+
+static InventoryCommHook entryFor(CheckContext &Context,
+                                  const HookContract &Hook,
+                                  const OtherFaults &Others) {
   InventoryCommHook Entry{Hook.Where, Hook.Hook->Name};
   Location Fault = Hook.Faults.empty() ? Location() : Hook.Faults[0].At.where();
-  for (const Function *F : Hook.Parts)
-    Fault = Fault.isValid() ? Fault : OtherFaults.lookup(F);
+  for (const Function *F : Hook.Parts) {
+    if (!Fault.isValid())
+      Fault = Others.Always.lookup(F);
+    // A helper may be shared with a hook that is on no GPU path.
+    if (!Fault.isValid() && Others.OnGpu.contains(F) &&
+        isOnGpuPath(Context, *Hook.RunHook))
+      Fault = Others.OnGpu.lookup(F);
+  }
   if (Fault.isValid()) {
     Entry.Is = InventoryCommHook::Broken;
     Entry.Reason = {Fault, text("{0} finds a fault here.", CommHookCheck)};
@@ -79,11 +99,11 @@ std::vector<InventoryCommHook> listCommHooks(CheckContext &Context) {
         Entry.Is == InventoryCommHook::Broken)
       Known->second = Entry;
   };
-  DenseMap<const Function *, Location> OtherFaults = otherFaults(Context);
+  OtherFaults Others = otherFaults(Context);
   DenseSet<Symbol> Judged;
   for (const HookContract &Hook : Context.commHooks()) {
     Judged.insert(Hook.Hook->Id);
-    Add(entryFor(Hook, OtherFaults));
+    Add(entryFor(Context, Hook, Others));
   }
   for (const auto &Hook : Context.Seen.facts<HookAttached>()) {
     InventoryCommHook Entry{Hook.where(), Hook->Name};

@@ -173,6 +173,9 @@ static Ruling allreduce(LibraryCall &C) {
         Call.reduce(Tensor, Tensor, /*Scatters=*/false);
       return All;
     }
+    if (All.is<Pieces>() && !C.name().ends_with("coalesced"))
+      loseContents(C.Run, All,
+                   C.Run.lostHere("this adds its tensors to each other"));
     Value Tensor = wholeOf(C.Run, All);
     Call.reduce(Tensor, Tensor, /*Scatters=*/false);
     return makeTerm(List{}, {Tensor});
@@ -203,6 +206,13 @@ static Ruling synchronise(LibraryCall &C) {
   return std::nullopt;
 }
 
+/// A callback can tell the hook that a collective is done.
+static Ruling awaitSignal(LibraryCall &C) {
+  if (!C.written() || C.Run.Code.callees(*C.written()).empty())
+    mayBeSignalled(C.Run);
+  return std::nullopt;
+}
+
 // Futures.
 
 static Value futureOf(LibraryCall &C, const Value &Held, const Value &Reached,
@@ -229,7 +239,8 @@ static Ruling useWork(LibraryCall &C) {
       return Result;
     if (C.name() == "getFuture")
       return futureOf(C, Result, progressAfter(C.Run, Token), Token);
-    advanceTo(C.Run, progressAfter(C.Run, Token));
+    // Only a back end with streams waits in synchronize().
+    advanceTo(C.Run, C.name() == "wait" ? progressAfter(C.Run, Token) : Null{});
     return C.result().Is == CppType::Void ? Value(Null{}) : Integer{1};
   });
 }
@@ -256,6 +267,9 @@ static Ruling markCompleted(LibraryCall &C) {
   C.Run.each(C.read(0), [&](const Datum &One) -> Value {
     Value Held = C.size() > 1 ? C.read(1) : Value(Null{});
     if (const auto *Future = One.as<Record>()) {
+      if (!C.Run.load(progressSlot(*Future)).only<Null>())
+        C.Run.record(
+            HookDoubt{C.Run.lostHere("this Future may be complete already")});
       C.Run.store(valueSlot(*Future), Held);
       C.Run.store(progressSlot(*Future), progress(C.Run));
     } else {
@@ -273,10 +287,16 @@ static Ruling setError(LibraryCall &C) {
 }
 
 static Ruling wait(LibraryCall &C) {
-  return eachFuture(C, [&](Record Future) -> Value {
+  Ruling Waited = eachFuture(C, [&](Record Future) -> Value {
     advanceTo(C.Run, C.Run.load(progressSlot(Future)));
     return Null{};
   });
+  if (!Waited) {
+    mayFinishAll(C.Run);
+    C.Run.record(
+        HookDoubt{C.Run.lostHere("this Future is not known to complete")});
+  }
+  return Waited;
 }
 
 static Ruling valueOf(LibraryCall &C) {
@@ -292,11 +312,58 @@ static Ruling describe(LibraryCall &C) {
   return C.unknown(C.Run.lostHere("it comes from a Future"));
 }
 
+/// Absent unless \p Callback is a lambda that uses a capture by reference.
+static std::optional<Borrower> asBorrower(Frame &Run, const Datum &Callback) {
+  const auto *Closure = Callback.as<Record>();
+  const Class *Own =
+      Closure ? Run.Code.findClass(Run.identityOf(*Closure).Type) : nullptr;
+  if (!Own)
+    return std::nullopt;
+  SmallDenseSet<Symbol> Used;
+  for (const Function *Body : Run.Code.methodsOf(Own->Id))
+    for (const Node &Next : Body->Nodes)
+      if (const auto *Member = Next.as<node::Member>())
+        if (const Field *Capture = Run.Code.findField(Member->Id);
+            Capture && Member->Class == Own->Id &&
+            Run.Code.type(Capture->Type).Is == CppType::Reference)
+          Used.insert(Member->Id);
+  if (Used.empty())
+    return std::nullopt;
+  const Function &F = *Run.Now.F;
+  for (const Node &Next : F.Nodes)
+    if (const auto *Made = Next.as<node::Aggregate>())
+      for (auto [Capture, Item] : zip(Made->Fields, Made->Items))
+        if (const auto *Local = F[Item].as<node::Local>();
+            Local && Used.contains(Capture))
+          return Borrower{Run.Now, F.Variables[Local->Index].Name};
+  return Borrower{Run.Now};
+}
+
+/// The token of the collective that \p Future waits for in the end.
+static Value firstSourceOf(Frame &Run, Record Future) {
+  return Run.each(Run.load(sourceSlot(Future)), [&](const Datum &Source) {
+    return Source.is<Record>() ? firstSourceOf(Run, *Source.as<Record>())
+                               : Source;
+  });
+}
+
+static void noteBorrower(Frame &Run, const Value &Callback, Record Parent) {
+  Run.each(Callback, [&](const Datum &One) -> Value {
+    if (std::optional<Borrower> Head = asBorrower(Run, One))
+      Run.store(
+          lastBorrowerSlot(Run),
+          makeTerm(*Head, {runningCallback(Run), firstSourceOf(Run, Parent),
+                           Run.load(lastBorrowerSlot(Run))}));
+    return {};
+  });
+}
+
 static Ruling chain(LibraryCall &C) {
   Frame &Run = C.Run;
   return eachFuture(C, [&](Record Parent) -> Value {
     Value Result;
     Value Reached = runCallback(Run, Run.load(progressSlot(Parent)), [&] {
+      noteBorrower(Run, C.read(1), Parent);
       Argument Done{Run.allocate(Parent), &C.type(0), Passing::ByReference};
       Result = C.Dispatch.invoke(C.read(1), Done, Run.Code.type(Symbol()));
     });
@@ -377,6 +444,9 @@ constexpr Row OtherRows[] = {
   {"torch::cuda c10::cuda c10::cuda::CUDAStream c10::Stream", "synchronize device_synchronize", synchronise},
   {"::", "cudaDeviceSynchronize hipDeviceSynchronize", synchronise},
   {"c10d::Work c10d::ProcessGroup::Work", "wait synchronize getFuture result", useWork},
+  {"<project> std::future std::shared_future std::condition_variable std::condition_variable_any std::thread std::jthread "
+   "std::atomic std::atomic_flag std::latch std::counting_semaphore std::mutex", "*", awaitSignal},
+  {"::", "sem_wait pthread_cond_wait pthread_join", awaitSignal},
 
   {Future, "markCompleted", markCompleted},
   {Future, "setError setErrorIfNeeded", setError},

@@ -80,16 +80,42 @@ static Ruling pieces(LibraryCall &C) {
   return isFollowed(C) ? Ruling(piecesOf(C, C.read(0))) : std::nullopt;
 }
 
+/// Whether each turn of the range-based `for` \p At runs the same statements.
+static bool treatsAllAlike(Site At) {
+  const auto *Loop = At.At->as<node::ForEach>();
+  if (!Loop)
+    return false;
+  for (SmallVector<NodeId> Pending{Loop->Body}; !Pending.empty();) {
+    const Node &Next = (*At.F)[Pending.pop_back_val()];
+    if (Next.as<node::Choice>() || Next.as<node::Switch>() ||
+        Next.as<node::Jump>() || Next.as<node::Return>())
+      return false;
+    Next.forEachOperand([&](NodeId Part) {
+      if (Part)
+        Pending.push_back(Part);
+    });
+  }
+  return true;
+}
+
 /// To do the same with each piece is to do it with the whole.
 static Ruling usePieces(LibraryCall &C) {
   if (!C.hasObject() || !C.read(0).only<Pieces>())
     return std::nullopt;
-  if (C.name() == "<items>")
-    return makeTerm(List{}, {wholeOf(C.Run, C.read(0))});
+  // The second turn repeats what the loop does to other tensors.
+  if (C.name() == "<items>" && treatsAllAlike(C.Run.Now))
+    return makeTerm(List{}, {wholeOf(C.Run, C.read(0)),
+                             newTensor(C.Run, Dtype::OfBucket,
+                                       C.Run.Symbols.fresh(C.Run.lostHere(
+                                           "it is one piece of the bucket")))});
   if (is_contained({"operator[]", "at", "front", "back"}, C.name()))
     return C.read(0).begin()->Is.parts()[0];
   if (C.name() != "size" && C.name() != "empty")
-    loseContents(C.Run, C.read(0), notFollowed(C));
+    loseContents(
+        C.Run, C.read(0),
+        C.name() == "<items>"
+            ? C.Run.lostHere("this loop may not treat each piece alike")
+            : notFollowed(C));
   return std::nullopt;
 }
 
@@ -257,6 +283,16 @@ static Ruling measure(LibraryCall &C) {
   return isFollowed(C) ? Ruling(computed(C)) : std::nullopt;
 }
 
+/// A bucket is never empty.
+static Ruling countElements(LibraryCall &C) {
+  Value Tensor = C.read(0);
+  if (!Tensor.only<BucketTensor>() ||
+      Tensor.only<BucketTensor>()->Covers != BucketTensor::Whole)
+    return std::nullopt;
+  return C.Run.Symbols.fresh(C.Run.lostHere("it is the bucket's length"),
+                             {1, INT64_MAX});
+}
+
 static bool leadsToNoMemory(const CppType &T) {
   return T.Is == CppType::Record
              ? is_contained({"c10::ArrayRef", "c10::Device", "c10::Scalar",
@@ -318,7 +354,8 @@ static Ruling unbox(LibraryCall &C) {
       return Integer{Suits && C.detail() != "no"};
     if (Suits)
       return Held;
-    C.Run.record(Misconverted{});
+    if (C.Run.handlerFor(Symbol("c10::Error")) != node::Handler::Recovers)
+      C.Run.record(Misconverted{});
     loseContents(C.Run, Held, notFollowed(C));
     return C.unknown(notFollowed(C));
   });
@@ -394,6 +431,7 @@ constexpr Row Rows[] = {
   {Tensor, "to toType type_as cpu cuda", convert},
   {ATen, "clone", clone},
   {ATen, "empty zeros empty_like zeros_like new_empty new_zeros", makeBlank},
+  {Tensor, "numel", countElements},
   {Tensor, "copy_", copyInto},
   {Tensor, "<assign>", assignToView},
 

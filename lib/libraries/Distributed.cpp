@@ -209,6 +209,11 @@ static Ruling countRanks(LibraryCall &C) {
   return makeTerm(CountOfRanks{worldSize()}, {Size});
 }
 
+static Ruling ownRank(LibraryCall &C) {
+  return C.Run.Symbols.fresh(C.Run.lostHere("it is this process's rank"),
+                             {0, boundsOf(C.result()).High});
+}
+
 static Ruling calculateWithRanks(LibraryCall &C) {
   if (C.written() || none_of(C.from(0), [](const Argument &Given) {
         return any_of(Given.Item, [](const Alternative &Next) {
@@ -216,6 +221,11 @@ static Ruling calculateWithRanks(LibraryCall &C) {
         });
       }))
     return std::nullopt;
+  if (C.name() == "==" || C.name() == "!=")
+    for (const Argument &Given : C.from(0))
+      if (const auto *Count = Given.Item.only<Integer>();
+          Count && Count->Number > 1)
+        C.Run.record(RanksCounted{Count->Number});
   return C.size() == 1 ? convertMultiple(C.Run, C.read(0), C.result())
                        : applyToMultiples(C.Run, C.name(), C.read(0), C.read(1),
                                           C.result());
@@ -267,6 +277,7 @@ constexpr Row CallRows[] = {
   {"c10d::AllreduceOptions c10d::ReduceScatterOptions c10d::AllgatherOptions", "<new>", makeOptions},
   {"c10d", "makeNCCLPreMulSum makePreMulSum", preMultiply},
   {"c10d::ProcessGroup c10d::Backend", "getSize size", countRanks},
+  {"c10d::ProcessGroup c10d::Backend", "getRank", ownRank},
   {"<language>", "*", calculateWithRanks},
   {"at::TensorBase at", "div div_ div_out divide divide_ true_divide true_divide_ mul mul_ mul_out multiply multiply_ operator/ operator/= operator* operator*= _foreach_div_ _foreach_mul_", scale},
 };

@@ -271,6 +271,15 @@ static Ruling at(LibraryCall &C) {
   Value Found = entryAt(C, OnMiss::Throws);
   if (C.Run.Here.isNever())
     return Value();
+  bool IsDiscarded = C.written() && C.written()->Written.IsDiscarded;
+  if (isTensorType(Code, C.result()) && C.written() && !IsDiscarded &&
+      C[0].How == Passing::ByReference &&
+      C.Run.domain<Registry>().Uses.mayRebind(C.Run.Now))
+    eachSubject(C, [&](ModuleRef Own) -> Value {
+      changeEntry(C.Run, Own, Registered::Replace, MemberKind::Parameter,
+                  keyOf(C), notKnown(C.Run), /*NeedsName=*/true);
+      return {};
+    });
   if (C.name() == "operator[]" || !isNeuralModule(Code, Wanted))
     return itemOf(C, Found, C.result());
   Value Address = C.Run.each(Found, [&](const Datum &One) -> Value {
@@ -284,6 +293,7 @@ static Ruling at(LibraryCall &C) {
     return castDown(C.Run, One.parts()[0], Any, Wanted, C.name(),
                     C.name() != "at"                ? useOfPointer(C.Run)
                     : Code.hasTrait(TestsItemClass) ? OnMiss::Throws
+                    : IsDiscarded                   ? OnMiss::Copes
                                                     : OnMiss::Crashes);
   });
   return C.name() == "at" ? C.reference(Address) : Address;

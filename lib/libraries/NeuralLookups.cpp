@@ -84,8 +84,12 @@ static Ruling dictionaryAt(LibraryCall &C) {
                                          : OnMiss::Copes;
   Value Subject = C.read(0);
   const Cause *Lost = isDictionary(Subject) ? nullptr : C.Run.causeOf(Subject);
+  // One that the code fills is a List, whose entries can be assigned.
   if (!isDictionary(Subject) &&
-      (!Lost || Lost->Is < Cause::Probe || !formOf(Code, Item).isHandle()))
+      (!Lost || Lost->Is < Cause::Probe || !formOf(Code, Item).isHandle() ||
+       any_of(
+           Subject,
+           [](const Alternative &Next) { return Next.Is.is<List>(); })))
     return std::nullopt;
 
   Value Found = C.Run.each(Subject, [&](const Datum &One) -> Value {

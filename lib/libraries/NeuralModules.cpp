@@ -223,6 +223,13 @@ static void markMember(LibraryCall &C, const Value &Tensor) {
     });
 }
 
+/// A ModuleDict has a table of its own, which nn::Module's methods leave alone.
+static void leaveKeysBehind(Frame &Run, ModuleRef Module) {
+  if (Run.Code.findBase(Run.Code.type(instanceOf(Run, Module).Class),
+                        "torch::nn::ModuleDictImpl"))
+    forgetEntries(Run, Module, MemberKind::Module);
+}
+
 static Ruling registerMember(LibraryCall &C) {
   MemberKind Kind = kindOf(C);
   Value Name = C.read(1), Item = C.read(2);
@@ -239,6 +246,8 @@ static Ruling registerMember(LibraryCall &C) {
       requireEntry(C.Run, Own, Kind, Name);
     changeEntry(C.Run, Own, Replaces ? Registered::Replace : Registered::Add,
                 Kind, Name, Item, /*NeedsName=*/Replaces);
+    if (Kind == MemberKind::Module)
+      leaveKeysBehind(C.Run, Own);
     // A tensor's registration returns the entry itself, which can be assigned.
     if (Kind != MemberKind::Module && C.written() &&
         !C.written()->Written.IsDiscarded &&
@@ -256,6 +265,7 @@ static Ruling unregister(LibraryCall &C) {
     requireEntry(C.Run, Own, MemberKind::Module, C.read(1));
     changeEntry(C.Run, Own, Registered::Remove, MemberKind::Module, C.read(1),
                 Null{});
+    leaveKeysBehind(C.Run, Own);
     return Null{};
   });
 }

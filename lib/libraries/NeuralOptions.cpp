@@ -69,9 +69,11 @@ static Ruling option(LibraryCall &C) {
   bool Decides = isLayerSwitch(C.name()) || C.name() == "num_layers";
   if (C.size() == 1) {
     // It returns a reference, through which the switch could be set.
+    const Cause *Why = C.Run.lostHere("it is an option of a layer",
+                                      Decides ? Cause::Probe : Cause::Lost);
     if (Decides && C[0].How != Passing::ByConstReference)
-      return std::nullopt;
-    return C.unknown(C.Run.lostHere("it is an option of a layer"));
+      C.Run.lose(C.address(0), Why);
+    return C.unknown(Why);
   }
   if (Decides)
     C.Run.store(C.address(0), C.Run.each(C.read(0), [&](const Datum &Old) {

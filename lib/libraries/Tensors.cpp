@@ -1,6 +1,7 @@
 /// \file
 /// ATen. A tensor is an Unknown, or Null if it is not defined.
 
+#include "lib/domains/registry/NodeUses.h"
 #include "lib/libraries/Libraries.h"
 #include "lib/link/LibraryCall.h"
 
@@ -31,6 +32,13 @@ static const Cause *causeOfData(LibraryCall &C) {
 }
 
 static Ruling defined(LibraryCall &C) {
+  // Whether a layer has this tensor says which names it has.
+  if (const auto *Member =
+          C.written() ? asWritten(*C.Run.Now.F, C.written()->Object->Item)
+                            .At->as<node::Member>()
+                      : nullptr;
+      Member && Member->Name.text().starts_with("torch::nn::"))
+    return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
   return C.Run.each(C.read(0), [&](const Datum &Tensor) -> Value {
     const Cause *Why = C.Run.causeOf(Tensor);
     if (Tensor.is<Null>() || !Why || Why->Is == Cause::Data)

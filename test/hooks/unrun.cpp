@@ -66,6 +66,84 @@ struct TwoLevels : Base {
   Group within_, between_;
 };
 
+// AUDIT: BorrowsALocal: broken.
+HOOK(BorrowsALocal) {
+  Tensors tensors{bucket.getBuffer()};
+  return state_->allreduce(tensors)->getFuture()->then(
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this callback captures 'tensors' by reference, and may run after
+      [&](Future &) { return c10::IValue(tensors[0].div_(size_)); }, c10::TensorType::get());
+}
+
+// AUDIT: BorrowsTheBucket: unknown.** {{.*}} may outlive what it captures by reference.
+HOOK(BorrowsTheBucket) {
+  Tensors tensors{bucket.getBuffer()};
+  return state_->allreduce(tensors)->getFuture()->then(
+      [&](Future &) { return c10::IValue(bucket.getBuffer().div_(size_)); }, c10::TensorType::get());
+}
+
+// AUDIT: SharesAMember: unknown.** {{.*}} as the next bucket may have set this by then.
+struct SharesAMember : Base {
+  using Base::Base;
+  Result runHook(c10d::GradBucket &bucket) override {
+    buffer_ = bucket.getBuffer();
+    Tensors tensors{buffer_};
+    return state_->allreduce(tensors)->getFuture()->then(
+        [this](Future &) { return c10::IValue(buffer_.div_(size_)); }, c10::TensorType::get());
+  }
+  at::Tensor buffer_;
+};
+
+// AUDIT: SkipsAGradient: unknown.
+HOOK(SkipsAGradient) {
+  for (at::Tensor &gradient : bucket.getGradients()) {
+    gradient.div_(size_);
+    break;
+  }
+  Tensors tensors{bucket.getBuffer()};
+  return state_->allreduce(tensors)->getFuture();
+}
+
+// AUDIT: AddsGradientsUp: unknown.** {{.*}} as this adds its tensors to each other.
+HOOK(AddsGradientsUp) {
+  bucket.getBuffer().div_(size_);
+  Tensors gradients = bucket.getGradients();
+  state_->allreduce(gradients)->wait();
+  return ready(bucket.getBuffer());
+}
+
+// AUDIT: OnlySynchronises: unknown.** {{.*}} as this collective may not have finished.
+HOOK(OnlySynchronises) {
+  Tensors tensors{bucket.getBuffer().div_(size_)};
+  state_->allreduce(tensors)->synchronize();
+  return ready(tensors[0]);
+}
+
+// AUDIT: CompletesTwice: unknown.** {{.*}} as this Future may be complete already.
+HOOK(CompletesTwice) {
+  Tensors tensors{bucket.getBuffer().div_(size_)};
+  state_->allreduce(tensors)->wait();
+  Result future = ready(tensors[0]);
+  future->markCompleted(tensors[0]);
+  return future;
+}
+
+// AUDIT: WaitsForItself: unknown.** {{.*}} as this Future is not known to complete.
+HOOK(WaitsForItself) {
+  Tensors tensors{bucket.getBuffer().div_(size_)};
+  state_->allreduce(tensors)->wait();
+  Result future = pending();
+  future->wait();
+  future->markCompleted(tensors[0]);
+  return future;
+}
+
+// AUDIT: HasFourRanks: broken.
+HOOK(HasFourRanks) {
+  Tensors tensors{bucket.getBuffer().div_(4)};
+  return state_->allreduce(tensors)->getFuture();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} so gradients are the mean only with 4 ranks
+}
+
 // AUDIT: WrapsABuiltin: proved.
 struct WrapsABuiltin : Base {
   explicit WrapsABuiltin(Group group)

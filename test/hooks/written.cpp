@@ -3,6 +3,7 @@
 // RUN: torch-tidy audit --format json %s -- %{flags} | python3 %S/Inputs/proved.py
 #include "Inputs/hook.h"
 
+#include <future>
 #include <torch/csrc/distributed/c10d/default_comm_hooks.hpp>
 
 // A name starts with Proved just if the audit must say so.
@@ -336,3 +337,52 @@ struct ProvedDividesAsItParses : Base {
   }
 };
 ENROL(ProvedDividesAsItParses)
+
+HOOK(DividesForEachGradient) {
+  Tensors tensors{bucket.getBuffer()};
+  for ([[maybe_unused]] at::Tensor &part : tensors[0].chunk(2))
+    tensors[0].div_(size_);
+  return state_->allreduce(tensors)->getFuture();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}}more than once
+}
+
+HOOK(ProvedTestsItsLength) {
+  Tensors tensors{bucket.getBuffer()};
+  if (tensors[0].numel() > 0)
+    tensors[0].div_(size_);
+  return state_->allreduce(tensors)->getFuture();
+}
+
+HOOK(InsistsOnTwoRanks) {
+  TORCH_CHECK(size_ == 2);
+  Tensors tensors{bucket.getBuffer().div_(2)};
+  return state_->allreduce(tensors)->getFuture();
+}
+
+HOOK(WaitsForAPromise) {
+  Tensors tensors{bucket.getBuffer().div_(size_)};
+  auto done = std::make_shared<std::promise<void>>();
+  std::future<void> signal = done->get_future();
+  state_->allreduce(tensors)->getFuture()->addCallback([done](Future &) { done->set_value(); });
+  signal.wait();
+  return ready(tensors[0]);
+}
+
+HOOK(ProvedWaitsForItsBorrower) {
+  Tensors tensors{bucket.getBuffer()};
+  Result mean = state_->allreduce(tensors)->getFuture()->then(
+      [&](Future &) { return c10::IValue(tensors[0].div_(size_)); }, c10::TensorType::get());
+  mean->wait();
+  return mean;
+}
+
+HOOK(TriesBothForms) {
+  Tensors tensors{bucket.getBuffer().div_(size_)};
+  Result sum = state_->allreduce(tensors)->getFuture();
+  sum->wait();
+  try {
+    return ready(sum->value().toTensor());
+  } catch (const c10::Error &) {
+    return ready(first(*sum));
+  }
+}

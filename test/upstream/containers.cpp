@@ -39,6 +39,23 @@ CASE(orderedKeys) {
   ModuleDict dict(all);
   dict["b"];
 }
+CASE(assignedBeforeUseUnproved) {
+  torch::OrderedDict<std::string, std::shared_ptr<Module>> all;
+  all.insert("a", Linear(2, 2).ptr());
+  all["a"] = ReLU().ptr();
+  ModuleDict dict(all);
+  dict->at<ReLUImpl>("a").forward(torch::ones(1));
+}
+CASE(unregisteredKeyStaysUnproved) {
+  ModuleDict dict(Children{{"a", ReLU().ptr()}});
+  dict->unregister_module("a");
+  dict["a"];
+}
+CASE(replacedChildIsNotTheEntryUnproved) {
+  ModuleDict dict(Children{{"a", ReLU().ptr()}});
+  dict->replace_module("a", Tanh());
+  dict->at<ReLUImpl>("a").forward(torch::ones(1));
+}
 CASE(poppedModule) {
   ModuleDict dict(Children{{"a", ReLU().ptr()}});
   dict->pop("a");
@@ -93,6 +110,13 @@ CASE(updatesFromAnotherDictionary) {
   ParameterDict dict, other;
   other->insert("b", torch::ones(1));
   dict->update(*other);
+}
+
+CASE(undefinedEntryUnproved) {
+  ParameterDict dict;
+  dict->insert("w", torch::ones(1));
+  (*dict)["w"] = Tensor();
+  dict->named_parameters()["w"];
 }
 
 CASE(replaces) { Net().widen(); }

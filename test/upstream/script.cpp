@@ -90,6 +90,7 @@ CASE(optionalsToTensors) { tagger().run_method("some", x()).toTensorList(); }
 CASE(optionalsToVector) { tagger().run_method("some", x()).to<std::vector<Tensor>>(); }
 CASE(optionalsToOptionals) { tagger().run_method("some", x()).to<c10::List<MaybeTensor>>(); }
 CASE(soleListWidensUnproved) { tagger().run_method("halves", x()).to<c10::List<MaybeTensor>>(); }
+CASE(optionalsAsTheyAreUnproved) { tagger().run_method("some", x()).toOptionalTensorList(); }
 CASE(numberToBool) { tagger().run_method("any_positive", x()).toBool(); }
 CASE(numberToTensor) { tagger().run_method("any_positive", x()).toTensor(); }
 CASE(objectToModule) { tagger().attr("vocabulary").toModule().attr("size").toInt(); }
@@ -132,6 +133,13 @@ CASE(repeatedKeywordWithADefault) {
 CASE(tensorToScalar) {
   try {
     tagger().forward({x()}).toScalar();
+  } catch (const c10::Error &) {
+  }
+}
+
+CASE(tensorToOptionalScalar) {
+  try {
+    tagger().forward({x()}).toOptional<c10::Scalar>();
   } catch (const c10::Error &) {
   }
 }

@@ -9,6 +9,9 @@ namespace torch_tidy {
 Pointer lastReducedSlot(Frame &Run) {
   return {Run.globals(), Symbol("#!reduced")};
 }
+Pointer lastBorrowerSlot(Frame &Run) {
+  return {Run.globals(), Symbol("#!borrower")};
+}
 Pointer hasRunSlot(Frame &Run, Site Reduction) {
   return {Run.globals(),
           Symbol(text("#!ran {0}", static_cast<const void *>(Reduction.At)))};
@@ -24,6 +27,7 @@ Value blankContents() { return makeTerm(Gradients{}, {Null{}, Null{}}); }
 Value supposeBucket(Frame &Run) {
   beginTasks(Run);
   Run.store(lastReducedSlot(Run), Null{});
+  Run.store(lastBorrowerSlot(Run), Null{});
   Value Buffer =
       newTensor(Run, Dtype::OfBucket,
                 makeTerm(Gradients{Gradients::Own}, {Null{}, Null{}}));

@@ -71,6 +71,17 @@ struct Gradients {
 
 /// A fact: a list of tensors is converted to a tensor, or the reverse.
 struct Misconverted {};
+/// A fact: whatever its Future holds, the hook is not proved to get that far.
+struct HookDoubt {
+  const Cause *Why;
+};
+
+/// A callback that captures by reference. Its parts are its token, that of the
+/// collective which it follows, and the Borrower before it, or Null.
+struct Borrower {
+  Site Attached;
+  Symbol Local; ///< A local variable that it uses, if it is proved to.
+};
 
 /// A GradBucket, whose parts are its buffer and what tells it from others.
 struct Bucket {};
@@ -105,6 +116,7 @@ void loseContents(Frame &Run, const Value &Item, const Cause *Why,
 
 /// The slot for the tensor that gradients were last reduced into.
 Pointer lastReducedSlot(Frame &Run);
+Pointer lastBorrowerSlot(Frame &Run);
 /// It holds an Integer on the paths that \p Reduction has run on.
 Pointer hasRunSlot(Frame &Run, Site Reduction);
 /// A Future's value; the progress that it stands for; and what it waits for.

@@ -3,6 +3,7 @@
 #include "lib/domains/gpu/Hooks.h"
 #include "lib/domains/gpu/Trial.h"
 #include "lib/link/Explorer.h"
+#include "lib/support/Text.h"
 
 using namespace llvm;
 
@@ -53,21 +54,68 @@ static bool usesSeveralGroups(const Program &Code, const HookContract &Hook) {
   return Most + Others.size() > 1;
 }
 
-static void listParts(const Activation &Outside, const Explorer &Runs,
-                      HookContract &Hook) {
-  SmallSetVector<const Activation *, 8> All;
-  All.insert(&Outside);
+using Activations = SmallSetVector<const Activation *, 8>;
+
+/// Adds the runs that those in \p All lead to.
+static void addCallees(Activations &All) {
   for (size_t Next = 0; Next < All.size(); ++Next)
     for (const Step &Taken : All[Next]->Steps)
-      if (Taken.Fact && Taken.Fact->as<Misconverted>() &&
-          Taken.When.isPossible())
-        Hook.Faults.push_back({WrongGradients::Misread, Taken.At});
-      else if (const Activation *Callee = Taken.Callee;
-               Callee && Taken.When.isPossible() && All.insert(Callee)) {
-        Hook.Parts.insert(Callee->F);
-        if (Callee->IsAbandoned && Runs.matters(*Callee->F))
-          Hook.GivenUp = Callee->F;
+      if (Taken.Callee && Taken.When.isPossible())
+        All.insert(Taken.Callee);
+}
+
+/// The Reducer runs a hook on the next bucket before this one's callbacks and
+/// parseHookResult, which then find what that run has stored.
+static const Cause *sharedBetweenBuckets(const Program &Code,
+                                         const Activations &All) {
+  DenseSet<Symbol> Written;
+  Activations Later;
+  for (const Activation *Run : All) {
+    if (Run->F && Run->F->Header.Is == FunctionHeader::Constructor)
+      continue;
+    if (Run->F &&
+        (Run->F->Header.Is == FunctionHeader::Lambda ||
+         unqualified(Run->F->Header.Name.text()) == "parseHookResult"))
+      Later.insert(Run);
+    for (const Step &Taken : Run->Steps)
+      if (const auto *Store = Taken.Fact ? Taken.Fact->as<Assigned>() : nullptr;
+          Store && !Store->IsInitializer)
+        Written.insert(Store->Field);
+  }
+  addCallees(Later);
+  for (const Activation *Run : Later)
+    for (const Node &Next : Run->F->Nodes) {
+      const auto *Member = Next.as<node::Member>();
+      const auto *Variable = Next.as<node::Global>();
+      if (Member ? Written.contains(Member->Id) &&
+                       Code.findBase(Code.type(Member->Class), HookInterface)
+                 : Variable && Written.contains(Variable->Id))
+        return Cause::of(Cause::Lost, Next.Where,
+                         "the next bucket may have set this by then");
+    }
+  return nullptr;
+}
+
+static void listParts(const Program &Code, const Activation &Outside,
+                      const Explorer &Runs, HookContract &Hook) {
+  Activations All;
+  All.insert(&Outside);
+  addCallees(All);
+  for (const Activation *Run : All) {
+    if (Run->F)
+      Hook.Parts.insert(Run->F);
+    if (Run->IsAbandoned && Runs.matters(*Run->F))
+      Hook.GivenUp = Run->F;
+    for (const Step &Taken : Run->Steps)
+      if (Taken.Fact && Taken.When.isPossible()) {
+        if (Taken.Fact->as<Misconverted>())
+          Hook.Faults.push_back({WrongGradients::Misread, Taken.At});
+        else if (Taken.Fact->as<HookDoubt>() && !Hook.Doubt)
+          Hook.Doubt = Taken.Fact->as<HookDoubt>()->Why;
       }
+  }
+  if (!Hook.Doubt)
+    Hook.Doubt = sharedBetweenBuckets(Code, All);
 }
 
 /// Forgets the faults of scale that \p Why may explain.
@@ -135,14 +183,24 @@ std::vector<HookContract> judgeCommHooks(const Program &Code, Linker &Linked,
   if (All.empty())
     return All;
 
+  auto Counts = Seen.facts<RanksCounted>(Trace::Unguarded);
   Explorer Runs(Linked, Meanings, BucketTopic);
   for (HookContract &Own : All) {
     Runs.explore([&](Calls &Dispatch) {
       tryHook(Dispatch, Own);
-      listParts(Dispatch.Run.Log, Runs, Own);
+      listParts(Code, Dispatch.Run.Log, Runs, Own);
     });
     if (usesSeveralGroups(Code, Own))
       excuse(Own, "it uses several process groups");
+    if (any_of(Own.Faults, [&](const WrongGradients &Wrong) {
+          return Wrong.OfMean.Power == 1 &&
+                 any_of(Counts, [&](const auto &Test) {
+                   return (Wrong.OfMean * Multiple::of(double(Test->Count)))
+                       .isPlainPower();
+                 });
+        }))
+      excuse(Own,
+             "it divides by a constant that the world size is compared with");
     if (Own.GivenUp)
       Own.Doubt = Cause::of(Cause::Lost, Own.GivenUp->Header.Where,
                             "this function is too intricate to follow");

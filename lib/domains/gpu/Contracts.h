@@ -11,6 +11,10 @@ namespace torch_tidy {
 
 /// A fact: a tensor is multiplied or divided by what may be the world size.
 struct Scaled {};
+/// A fact: the world size is tested for being Count.
+struct RanksCounted {
+  int64_t Count;
+};
 
 /// What the Reducer finds in a hook's Future, whenever the call At has run.
 struct WrongGradients {
@@ -23,12 +27,14 @@ struct WrongGradients {
     Misread,    ///< A Future's value is converted to what it is not.
     Shard,      ///< They are scattered, and not gathered.
     Unreduced,  ///< They are divided, and no collective sums them.
+    Dangling,   ///< A callback outlives the variable Local.
   };
 
   Kind Is = Misscaled;
   Site At;
   Multiple OfMean;
   Site Scaling, Discarded; ///< As in Gradients.
+  Symbol Local;
 };
 
 /// It is proved if it has neither faults nor a doubt.

@@ -98,6 +98,13 @@ void advanceTo(Frame &Run, const Value &Reached) {
 
 void mayFinishAll(Frame &Run) { advanceTo(Run, Null{}); }
 
+void mayBeSignalled(Frame &Run) {
+  Run.store(tasksSlot(Run), changed(Run, progress(Run), [](auto &States) {
+              if (is_contained(States, TaskState::MayBeDone))
+                mayFinish(States);
+            }));
+}
+
 Value runCallback(Frame &Run, const Value &Reached,
                   function_ref<void()> Callback) {
   // Those who wait for a Future are woken before its callbacks run.

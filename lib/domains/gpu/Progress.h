@@ -27,6 +27,8 @@ Value progressAfter(Frame &Run, const Value &Token);
 void advanceTo(Frame &Run, const Value &Reached);
 /// Says that each task may have finished, as after a barrier.
 void mayFinishAll(Frame &Run);
+/// Likewise, if a callback may have run that could signal their end.
+void mayBeSignalled(Frame &Run);
 
 /// Runs \p Callback as a task that starts at \p Reached, and that its caller
 /// does not wait for. Returns the progress at its end.

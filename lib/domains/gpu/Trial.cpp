@@ -29,10 +29,12 @@ public:
         [&](const Datum &Address) {
           return Address.is<Pointer>() ? Run.load(Address) : Address;
         });
-    if (Run.Here.isNever())
+    if (Run.Here.isNever()) {
       Result.Doubt = here("runHook does not return");
-    else
+    } else {
+      judgeBorrowers(Run.load(lastBorrowerSlot(Run)));
       judge(tensorIn(Future, This));
+    }
     conclude(Result);
   }
 
@@ -63,6 +65,33 @@ private:
     return Run.each(Held, [&](const Datum &One) {
       auto Items = itemsOf(One);
       return Items && !Items->empty() ? Items->front().under(Run.Here) : One;
+    });
+  }
+
+  /// The bucket, like the hook's variables, is gone once runHook returns.
+  void judgeBorrowers(const Value &Last) {
+    Run.each(Last, [&](const Datum &One) -> Value {
+      const auto *Callback = One.as<Borrower>();
+      if (!Callback)
+        return {};
+      judgeBorrowers(One.parts()[2]);
+      return eachState(Run, One.parts()[0], [&](TaskState Own) {
+        return eachState(Run, One.parts()[1], [&](TaskState Collective) {
+          if (Collective == TaskState::Pending && !Callback->Local.empty() &&
+              Run.Here.isPossible())
+            Dangling.push_back({WrongGradients::Dangling,
+                                Callback->Attached,
+                                {},
+                                {},
+                                {},
+                                Callback->Local});
+          else if (Own != TaskState::Done)
+            end(Cause::of(
+                Cause::Lost, Callback->Attached.where(),
+                "this callback may outlive what it captures by reference"));
+          return Value();
+        });
+      });
     });
   }
 
@@ -178,6 +207,7 @@ private:
   }
 
   void conclude(HookContract &Result) {
+    Result.Faults = Dangling;
     for (const Ending &Next : Endings)
       if (Next.Wrong && isAlwaysWrong(Next.Reduction))
         Result.Faults.push_back(*Next.Wrong);
@@ -199,6 +229,7 @@ private:
   const CppType &Type;
   Record Object;
   std::vector<Ending> Endings;
+  std::vector<WrongGradients> Dangling;
 };
 
 } // namespace

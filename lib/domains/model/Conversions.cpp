@@ -92,6 +92,9 @@ static Fit convertsTo(const BoundModel &Model, const Type &Held,
     if (One.Is != Type::List && One.Is != Type::Dict)
       return Worst;
     Fit IsSame = accepts(Model.Contents, Wanted, One, Use::Attribute);
+    // libtorch 1.13 compares this element type by its address.
+    if (!IsGeneric && Wanted.Arguments[0].Is == Type::Optional)
+      Worst = std::max(Worst, Fit::Maybe);
     if (IsSame != Fit::Never || !IsGeneric)
       return std::max(Worst, IsSame);
     bool MayBeNarrower =
@@ -135,23 +138,14 @@ Fit hasType(const BoundModel &Model, const Type &Held, StringRef Wanted,
 /// The conversion that suits \p Held; empty if none does.
 static StringRef conversionFor(const BoundModel &Model, const Type &Held) {
   static constexpr std::pair<const char *, const char *> Conversions[] = {
-      {"Tensor", "toTensor()"},
-      {"int", "toInt()"},
-      {"float", "toDouble()"},
-      {"bool", "toBool()"},
-      {"number", "toScalar()"},
-      {"str", "toStringRef()"},
-      {"Device", "toDevice()"},
-      {"List[Optional[Tensor]]", "toOptionalTensorList()"},
-      {"List[Tensor]", "toTensorVector()"},
-      {"List[int]", "toIntVector()"},
-      {"List[float]", "toDoubleVector()"},
-      {"List", "toList()"},
-      {"Tuple", "toTuple()"},
-      {"Dict", "toGenericDict()"},
-      {"Module", "toModule()"},
-      {"Object", "toObject()"},
-      {"Enum", "toEnumHolder()"},
+      {"Tensor", "toTensor()"},       {"int", "toInt()"},
+      {"float", "toDouble()"},        {"bool", "toBool()"},
+      {"number", "toScalar()"},       {"str", "toStringRef()"},
+      {"Device", "toDevice()"},       {"List[Tensor]", "toTensorVector()"},
+      {"List[int]", "toIntVector()"}, {"List[float]", "toDoubleVector()"},
+      {"List", "toList()"},           {"Tuple", "toTuple()"},
+      {"Dict", "toGenericDict()"},    {"Module", "toModule()"},
+      {"Object", "toObject()"},       {"Enum", "toEnumHolder()"},
       {"Future", "toFuture()"}};
   for (auto [Wanted, Call] : Conversions)
     if (hasType(Model, Held, Wanted) == Fit::Always)
@@ -194,7 +188,8 @@ Attempt convert(Frame &Run, const ScriptValue &Subject, StringRef Wanted,
   auto Fits = [&](const Type &Held) {
     return hasType(Model, Held, Wanted, /*IsGeneric=*/Spelling.contains('<'));
   };
-  bool IsPlain = Wanted == "number" && Run.Code.hasTrait(PlainScalarError);
+  bool IsPlain =
+      Wanted.contains("number") && Run.Code.hasTrait(PlainScalarError);
   if (Fits(*Subject.Holds) == Fit::Never)
     return mismatch(Subject, IsPlain ? RuntimeError : TorchError,
                     text("so {0}() throws", Spelling),

@@ -271,6 +271,20 @@ bool ModelDomain::mayLoseKeys(Frame &Run, const Method &Callee) {
   return Reduced.contains(&Callee);
 }
 
+/// Whether \p T holds a number that a list or a dictionary does not take for
+/// TorchScript's int or float. Whether it converts depends on the release.
+static bool hasOddNumber(const Program &Code, const CppType &T) {
+  if (T.Is == CppType::Real)
+    return T.Id.text() != "double";
+  if (T.Is == CppType::Integer)
+    return T.Low != INT64_MIN;
+  return T.Name.text().starts_with("c10::Sym") ||
+         ((T.Name.text().ends_with("::optional") ||
+           T.Name.text() == "std::tuple") &&
+          any_of(T.Arguments,
+                 [&](Symbol Id) { return hasOddNumber(Code, Code.type(Id)); }));
+}
+
 const Type *ModelDomain::scriptTypeOf(const CppType &Written) {
   const CppType &T = Code.referred(Written);
   if (auto Known = ScriptTypes.find(&T); Known != ScriptTypes.end())
@@ -310,7 +324,8 @@ const Type *ModelDomain::scriptTypeOf(const CppType &Written) {
       for (Symbol Id :
            ArrayRef(Base->Arguments).take_front(Found->second.Arguments)) {
         const Type *Inner = scriptTypeOf(Code.type(Id));
-        if (!Inner)
+        if (!Inner || ((Made.Is == Type::List || Made.Is == Type::Dict) &&
+                       hasOddNumber(Code, Code.type(Id))))
           return ScriptTypes[&T] = nullptr;
         Made.Arguments.push_back(*Inner);
       }

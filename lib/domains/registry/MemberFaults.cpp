@@ -1,5 +1,6 @@
 #include "lib/domains/registry/MemberFaults.h"
 
+#include "lib/domains/registry/NodeUses.h"
 #include "lib/support/Text.h"
 
 using namespace llvm;
@@ -192,6 +193,29 @@ static bool isNew(const MemberHistory &History, const Assigned &Write,
          all_of(Held, [](const Instance &One) { return One.Made; });
 }
 
+/// Whether the node \p Id may yield the very tensor that \p Field holds.
+static bool mayYield(const Function &F, NodeId Id, Symbol Field) {
+  const Node &Own = *asWritten(F, Id).At;
+  if (const auto *Member = Own.as<node::Member>())
+    return Member->Id == Field;
+  const auto *Made = Own.as<node::Call>();
+  if (!Made || (!Made->Object && Made->Arguments.empty()))
+    return false;
+  StringRef Name = Made->Name.text();
+  return Made->Scope.text() == "torch::OrderedDict" ||
+         ((Name.ends_with("_") || Name == "contiguous" ||
+           Name == "set_requires_grad") &&
+          mayYield(F,
+                   Made->Object ? Made->Object->Item : Made->Arguments[0].Item,
+                   Field));
+}
+
+static bool assignsItself(Site Write, Symbol Field) {
+  const auto *Made = Write.At->as<node::Call>();
+  return Made && Made->Arguments.size() == 1 &&
+         mayYield(*Write.F, Made->Arguments[0].Item, Field);
+}
+
 /// Whether the run of \p Write goes on to register some tensor, or replaces one
 /// in place. That may be this.
 static bool registersLater(StepIn Write) {
@@ -212,7 +236,8 @@ static void checkAssignments(const MemberHistory &History, const Class &Owner,
   for (const auto &Write : History.assignmentsTo(Member.Id)) {
     // Weight norm and its kin recompute a registered tensor on purpose.
     if (!isNew(History, *Write, IsTensor) ||
-        (IsTensor && History.mayBeInForward(*Write.Run)))
+        (IsTensor && (History.mayBeInForward(*Write.Run) ||
+                      assignsItself(Write.At->At, Member.Id))))
       continue;
     if (!Order)
       Order.emplace(History, Member);
@@ -248,7 +273,8 @@ std::vector<Reassignment> findReassignments(const MemberHistory &History) {
   for (const auto &Write : History.Seen.facts<AssignedInLayer>())
     if (isNew(History, {Write->Field, Write->Item}, Write->IsTensor) &&
         !(Write->IsTensor &&
-          (History.mayBeInForward(*Write.Run) || registersLater(Write)))) {
+          (History.mayBeInForward(*Write.Run) || registersLater(Write) ||
+           assignsItself(Write.At->At, Write->Field)))) {
       Symbol Name(unqualified(Write->Field.text()));
       Found.push_back({Write.At->At, Name, Name,
                        Write->IsTensor ? kindOfLayersTensor(Write->Field)

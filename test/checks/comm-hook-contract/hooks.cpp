@@ -20,7 +20,7 @@ HOOK(HalvesOnly) {
   c10d::AllreduceOptions options;
   options.reduceOp = c10d::ReduceOp::SUM;
   return state_->allreduce(tensors, options)->getFuture();
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this allreduce sums, and nothing in the hook divides by the world size
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this allreduce sums, and the hook divides by a constant
 }
 
 HOOK(Averages) {

@@ -52,6 +52,21 @@ void correct(nn::Linear linear, nn::Embedding embedding, nn::TransformerEncoderL
   block->linear1 = block->replace_module("linear1", nn::Linear(2, 2));
 }
 
+void the_same_tensor(nn::Linear linear) {
+  linear->weight = nn::init::xavier_uniform_(linear->weight);
+  linear->weight = linear->weight.contiguous();
+  linear->bias = linear->named_parameters()["bias"];
+}
+
+void tested_first() {
+  nn::Linear linear(nn::LinearOptions(2, 2).bias(false));
+  std::string name = std::getenv("NAME") ? "bias" : "weight";
+  if (linear->options.bias())
+    linear->named_parameters()[name];
+  if (linear->bias.defined())
+    linear->named_parameters()[name];
+}
+
 struct Scaled : nn::LinearImpl {
   Scaled() : LinearImpl(nn::LinearOptions(2, 2).bias(false)) { bias = register_parameter("shift", torch::zeros(2)); }
 };

@@ -56,7 +56,7 @@ void casts(Net &net) {
     linear->reset();
   nn::ModuleDict dict(std::vector<std::pair<std::string, std::shared_ptr<nn::Module>>>{
       {"act", nn::ReLU().ptr()}});
-  dict->at<nn::TanhImpl>("act");
+  dict->at<nn::TanhImpl>("act").reset();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: this module is a torch::nn::ReLUImpl
   dict["akt"];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: torch::nn::ModuleDictImpl has no submodule 'akt'

@@ -25,17 +25,17 @@ inputs = torch.tensor([[1.0, 2.0, 3.0, 4.0], [6.0, 9.0, 14.0, 21.0]])
 
 def can_average():
     try:
-        distributed.all_reduce(torch.ones(1), distributed.ReduceOp.AVG)
+        distributed.all_reduce(torch.ones(1), distributed.ReduceOp.AVG, distributed.new_group())
     except RuntimeError:
         return False
     return True
 
 
-def outcome(name):
+def outcome(name, group):
     # Its callback would not notice that the collective had failed.
-    if name.endswith("Averaging") and not can_average():
+    if name.endswith("Averaging") and not averages:
         return "unsupported"
-    model = DistributedDataParallel(nn.Linear(4, 1, bias=False))
+    model = DistributedDataParallel(nn.Linear(4, 1, bias=False), process_group=group)
     hooks.attach(name, model.reducer, model.process_group)
     loss = model(inputs[rank]).sum()
     # A hook that does not wait is sure to lose its race against a late rank.
@@ -50,10 +50,18 @@ def outcome(name):
     is_mean = torch.allclose(model.module.weight.grad[0], inputs.mean(0), rtol=0.01)
     if is_late and rank == 0:
         store.set(name, "")
-    distributed.barrier()
+    distributed.barrier(group)
     return "mean" if is_mean else "wrong"
 
 
-print(json.dumps({name: outcome(name) for name in hooks.names()}))
+averages = can_average()
+outcomes = {}
+group = distributed.new_group()
+for name in hooks.names():
+    outcomes[name] = outcome(name, group)
+    # A barrier may rethrow the error of an earlier collective in its group.
+    if outcomes[name] == "unsupported":
+        group = distributed.new_group()
+print(json.dumps(outcomes))
 distributed.barrier()
 distributed.destroy_process_group()
