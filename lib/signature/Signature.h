@@ -1,6 +1,7 @@
 #ifndef TORCH_TIDY_LIB_SIGNATURE_SIGNATURE_H
 #define TORCH_TIDY_LIB_SIGNATURE_SIGNATURE_H
 
+#include "lib/signature/Saved.h"
 #include "lib/signature/Type.h"
 #include <map>
 #include <optional>
@@ -32,6 +33,9 @@ struct Method {
   Type Returns;
   /// Every key that a returned dictionary can have, where that is provable.
   std::optional<std::vector<std::string>> ResultKeys;
+  /// Its statements, each "names = expression" or "return expression", with
+  /// "..." for what a branch or a loop assigns. Empty if they are not known.
+  std::vector<std::string> Steps;
 };
 
 /// A named type. A NamedTuple's fields, in order, are its attributes, and an
@@ -59,6 +63,17 @@ struct Signature {
   std::string Root;
   std::map<std::string, Definition, std::less<>> Definitions;
 
+  Format Is = Format::TorchScript;
+  /// The module's attributes, or whatever else was saved.
+  Saved Contents;
+  /// What the code calls CONSTANTS.c0 and so on.
+  std::vector<Saved> Constants;
+  /// What a Pickle holds that no release of pickle_load reads, such as "an
+  /// OrderedDict, as state_dict() returns". Empty if there is nothing.
+  std::string Unreadable;
+
+  /// Whether it is a module with classes, as the next two need.
+  bool hasCode() const { return !Root.empty(); }
   const Definition &root() const;
   /// What \p T names; null if it is not Named, or is defined outside the model.
   const Definition *find(const Type &T) const;
