@@ -2,6 +2,7 @@
 /// Tells a model's format from its first bytes, since .pt and .pth mean little.
 
 #include "lib/formats/ReadSignature.h"
+#include "lib/formats/checkpoint/Checkpoint.h"
 #include "lib/formats/torchscript/Archive.h"
 #include "lib/signature/SignatureYaml.h"
 #include "lib/support/Text.h"
@@ -27,7 +28,7 @@ const Magic OtherModels[] = {
     {0, "\x89HDF", "an HDF5 file"},
     {0, "\x93NUMPY", "a NumPy array"},
     {0, "\177ELF", "a compiled library, such as AOTInductor writes"},
-    {0, "\x80", "a Python pickle, such as an old torch.save writes"},
+    {0, "\x80", "a Python pickle that torch.save did not write"},
 };
 
 const Magic Packed[] = {
@@ -65,9 +66,6 @@ Error refuseOtherFormats(StringRef Start) {
   if (const Magic *Found = findMagic(Packed, Start))
     return failure("this is a {0} file; unpack it, and use the model inside",
                    Found->What);
-  // A length of eight bytes, and then JSON.
-  if (Start.substr(6).starts_with(StringRef("\0\0{", 3)))
-    return needsExport("a safetensors file, which holds weights but no code");
   if (const Magic *Found = findMagic(OtherModels, Start))
     return needsExport(Found->What);
   // A protocol buffer whose first field is a small number, the IR version.
@@ -93,6 +91,23 @@ Expected<std::string> readStart(StringRef Path) {
   return (*Start)->getBuffer().str();
 }
 
+Expected<Signature> readZip(StringRef Path) {
+  Expected<Zip> Archive = Zip::open(Path);
+  if (!Archive)
+    return Archive.takeError();
+  return readArchive(*Archive);
+}
+
+// The file is mapped, so the pages that hold its weights are never loaded.
+Expected<Signature> readFlat(StringRef Path) {
+  auto Mapped = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
+  if (!Mapped)
+    return failure("cannot open the model: {0}", Mapped.getError().message());
+  StringRef File = (*Mapped)->getBuffer();
+  return isLegacy(File) ? readLegacy(File) : readSafetensors(File);
+}
+
 } // namespace
 
 Expected<Signature> readSignature(StringRef Path) {
@@ -103,11 +118,11 @@ Expected<Signature> readSignature(StringRef Path) {
   if (!Start)
     return About(Start.takeError());
 
-  if (StringRef(*Start).starts_with("PK")) {
-    Expected<Zip> Archive = Zip::open(Path);
-    if (!Archive)
-      return About(Archive.takeError());
-    Expected<Signature> Model = readArchive(*Archive);
+  // A safetensors file starts with a length, which can spell any magic.
+  bool IsFlat = isSafetensors(*Start) || isLegacy(*Start);
+  bool IsZip = StringRef(*Start).starts_with(IsFlat ? "PK\3\4" : "PK");
+  if (IsZip || IsFlat) {
+    Expected<Signature> Model = IsZip ? readZip(Path) : readFlat(Path);
     if (!Model)
       return About(Model.takeError());
     return Model;

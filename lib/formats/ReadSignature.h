@@ -5,8 +5,8 @@
 
 namespace torch_tidy {
 
-/// Reads an archive, or the YAML that `model show` prints. For anything else
-/// the error says what the file is, and what to do.
+/// Reads a model, a checkpoint, or the YAML that `model show` prints. For
+/// anything else the error says what the file is, and what to do.
 llvm::Expected<Signature> readSignature(llvm::StringRef Path);
 
 } // namespace torch_tidy

@@ -216,7 +216,11 @@ private:
 } // namespace
 
 std::vector<Change> diff(const Signature &Old, const Signature &New) {
-  return Comparison(Old, New).run();
+  std::vector<Change> Changes;
+  if (Old.hasCode() && New.hasCode())
+    Changes = Comparison(Old, New).run();
+  append_range(Changes, diffContents(Old, New));
+  return Changes;
 }
 
 } // namespace torch_tidy

@@ -16,6 +16,9 @@ struct Change {
 /// change to a class that several submodules share is listed for the first.
 std::vector<Change> diff(const Signature &Old, const Signature &New);
 
+/// The part of diff() that concerns formats, entries and tensors.
+std::vector<Change> diffContents(const Signature &Old, const Signature &New);
+
 } // namespace torch_tidy
 
 #endif

@@ -63,8 +63,8 @@ std::string withoutMangling(StringRef Name) {
   return join(Parts, ".");
 }
 
-/// Moves what the root can reach to a new signature. The second class of one
-/// name to be reached becomes "Name#2".
+/// Keeps the types that the root can reach. The second class of one name to be
+/// reached becomes "Name#2".
 Expected<Signature> keepReachable(Signature Model) {
   StringMap<std::string> NewNames;
   StringMap<unsigned> Uses;
@@ -83,9 +83,9 @@ Expected<Signature> keepReachable(Signature Model) {
     Name = Entry->second;
   };
 
-  Signature Result{Model.Root};
-  for (Rename(Result.Root); !Pending.empty(); Pending.pop_front()) {
-    auto Node = Model.Definitions.extract(Pending.front());
+  auto Declared = std::exchange(Model.Definitions, {});
+  for (Rename(Model.Root); !Pending.empty(); Pending.pop_front()) {
+    auto Node = Declared.extract(Pending.front());
     if (!Node)
       continue;
     Definition &Class = Node.mapped();
@@ -94,9 +94,9 @@ Expected<Signature> keepReachable(Signature Model) {
     Rename(Class.Name);
     forEachNamed(Class, [&](Type &T) { Rename(T.Name); });
     Node.key() = Class.Name;
-    Result.Definitions.insert(std::move(Node));
+    Model.Definitions.insert(std::move(Node));
   }
-  return Result;
+  return Model;
 }
 
 /// Measures how deep types hold one another, and on the way back marks each

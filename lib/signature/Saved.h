@@ -10,6 +10,11 @@
 
 namespace torch_tidy {
 
+/// Limits on one tree of values, in which a shared value counts each time.
+constexpr size_t MaxSavedDepth = 60;
+constexpr size_t MaxSavedValues = 500000;
+constexpr size_t MaxSavedBytes = size_t{16} << 20; ///< Of names and sizes.
+
 struct Saved {
   enum Kind : uint8_t {
     Other, ///< Nothing is known of it, and it may hold anything.
@@ -42,6 +47,11 @@ struct Saved {
     return nullptr;
   }
 };
+
+bool operator==(const Saved &A, const Saved &B);
+
+/// "Float[3, 8]" for a tensor; otherwise its kind, such as "int" or "dict".
+std::string toString(const Saved &Value);
 
 /// What wrote a file, which decides the call that can read it.
 enum class Format : uint8_t {

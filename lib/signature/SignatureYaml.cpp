@@ -1,6 +1,8 @@
 #include "lib/signature/SignatureYaml.h"
 #include "lib/formats/torchscript/ScriptText.h"
+#include "lib/signature/Formats.h"
 #include "lib/signature/Normalize.h"
+#include "lib/signature/SavedYaml.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -11,9 +13,11 @@ using namespace llvm;
 namespace torch_tidy {
 namespace {
 
-constexpr unsigned Version = 1;
+constexpr unsigned Version = 2;
 
-// In the order of Definition::Kind and of Attribute::Kind.
+// In the order of Format, of Definition::Kind and of Attribute::Kind.
+const char *const Formats[] = {"torchscript", "archive", "pickle", "legacy",
+                               "safetensors"};
 const char *const Kinds[] = {"module", "class", "named-tuple", "enum",
                              "interface"};
 const char *const Sections[] = {"attributes", "parameters", "buffers",
@@ -104,6 +108,52 @@ void write(raw_ostream &OS, const Definition &Class) {
     OS << "    forward-hooks: true\n";
 }
 
+/// The root first, as a reader looks for it there.
+std::vector<const Definition *> inPrintedOrder(const Signature &Model) {
+  std::vector<const Definition *> Classes{&Model.root()};
+  for (const auto &[Name, Class] : Model.Definitions)
+    if (Name != Model.Root)
+      Classes.push_back(&Class);
+  return Classes;
+}
+
+void writeTypes(raw_ostream &OS, const Signature &Model) {
+  OS << "root: " << yamlScalar(Model.Root) << "\n";
+  if (std::vector<std::string> Opaque = opaqueTypes(Model); !Opaque.empty())
+    OS << "opaque: " << flowList(Opaque) << "\n";
+  OS << "types:\n";
+  for (const Definition *Class : inPrintedOrder(Model))
+    write(OS, *Class);
+}
+
+void writeContents(raw_ostream &OS, const Signature &Model) {
+  OS << "format: " << Formats[static_cast<size_t>(Model.Is)] << "\n";
+  if (!Model.Unreadable.empty())
+    OS << "unreadable: " << yamlScalar(Model.Unreadable) << "\n";
+  if (Model.Contents.Is != Saved::Other)
+    writeSaved(OS, "contents", Model.Contents);
+  if (!Model.Constants.empty()) {
+    Saved List{Saved::List};
+    List.Items = Model.Constants;
+    writeSaved(OS, "constants", List);
+  }
+}
+
+void writeSteps(raw_ostream &OS, const Signature &Model) {
+  StringRef Title = "steps:\n";
+  for (const Definition *Class : inPrintedOrder(Model)) {
+    std::string Heading = "  " + yamlScalar(Class->Name) + ":\n";
+    for (const Method &Each : Class->Methods) {
+      if (Each.Steps.empty())
+        continue;
+      OS << std::exchange(Title, "") << std::exchange(Heading, "");
+      OS << "    " << yamlScalar(Each.Name) << ":\n";
+      for (const std::string &Step : Each.Steps)
+        OS << "      - " << yamlScalar(Step) << "\n";
+    }
+  }
+}
+
 /// Takes a Type or a Method, if it parsed and uses only \p Known names.
 template <typename T>
 T orReject(Expected<T> Parsed, const YamlValue &At, const Names &Known) {
@@ -180,32 +230,8 @@ Definition readDefinition(std::string Name, const YamlValue &Yaml,
   return Class;
 }
 
-} // namespace
-
-std::string toYaml(const Signature &Model) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  OS << "# A model's signature, from 'torch-tidy model show'.\n"
-     << "version: " << Version << "\n"
-     << "root: " << yamlScalar(Model.Root) << "\n";
-  if (std::vector<std::string> Opaque = opaqueTypes(Model); !Opaque.empty())
-    OS << "opaque: " << flowList(Opaque) << "\n";
-  OS << "types:\n";
-  write(OS, Model.root());
-  for (const auto &[Name, Class] : Model.Definitions)
-    if (Name != Model.Root)
-      write(OS, Class);
-  return Text;
-}
-
-Expected<Signature> readYamlSignature(YamlFile &File) {
-  YamlValue Top = File.root();
-  if (!Top.isMap() || !(Top["root"] || Top["types"] || Top["version"]))
-    Top.reject("this is neither a TorchScript model nor a signature from "
-               "'torch-tidy model show'");
-  Top.allowVersionsUpTo(Version);
-  Top.allowKeys({"version", "root", "opaque", "types"});
-  Signature Model{Top["root"].text()};
+void readTypes(const YamlValue &Top, Signature &Model) {
+  Model.Root = Top["root"].text();
   Names Known;
   for (const YamlValue &Name : Top["opaque"].list())
     Known.insert(Name.text());
@@ -216,8 +242,73 @@ Expected<Signature> readYamlSignature(YamlFile &File) {
       Name.reject("a type's name must be qualified, as in __torch__.Net");
     Model.Definitions[Name.text()] = readDefinition(Name.text(), Yaml, Known);
   }
+}
+
+void readSteps(const YamlValue &Yaml, Signature &Model) {
+  for (const auto &[ClassName, Bodies] : Yaml.entries()) {
+    auto Class = Model.Definitions.find(ClassName.text());
+    if (Class == Model.Definitions.end())
+      return ClassName.reject("'" + ClassName.text() + "' is not in 'types'");
+    StringMap<Method *> Methods = byName(Class->second.Methods);
+    for (const auto &[Name, Steps] : Bodies.entries()) {
+      if (Method *Found = Methods.lookup(Name.text()))
+        Found->Steps = Steps.texts();
+      else
+        Name.reject("'" + Name.text() + "' is not a method of " + Class->first);
+    }
+  }
+}
+
+void readCode(const YamlValue &Top, Signature &Model) {
+  Top.allowKeys({"version", "root", "opaque", "types", "format", "contents",
+                 "constants", "steps"});
+  readTypes(Top, Model);
+  readSteps(Top["steps"], Model);
+  if (YamlValue Constants = Top["constants"]; Constants.isList())
+    Model.Constants = readSaved(Constants).Items;
+  else if (Constants)
+    Constants.reject("'constants' should hold a list");
+}
+
+} // namespace
+
+std::string toYaml(const Signature &Model) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "# A model's signature, from 'torch-tidy model show'.\n";
+  if (Model.Is != Format::TorchScript)
+    OS << "# The file is " << describeFormat(Model) << ".\n"
+       << "# To use it in C++, " << howToLoad(Model) << ".\n";
+  OS << "version: " << Version << "\n";
+  if (Model.hasCode())
+    writeTypes(OS, Model);
+  writeContents(OS, Model);
+  if (Model.hasCode())
+    writeSteps(OS, Model);
+  return Text;
+}
+
+Expected<Signature> readYamlSignature(YamlFile &File) {
+  YamlValue Top = File.root();
+  if (!Top.isMap() || !(Top["root"] || Top["types"] || Top["version"]))
+    Top.reject("this is neither a TorchScript model nor a signature from "
+               "'torch-tidy model show'");
+  Top.allowVersionsUpTo(Version);
+  Signature Model;
+  if (YamlValue Name = Top["format"])
+    Model.Is = static_cast<Format>(Name.choice("format", asStrings(Formats)));
+  bool HasCode = Model.Is == Format::TorchScript || Model.Is == Format::Archive;
+  if (HasCode)
+    readCode(Top, Model);
+  else
+    Top.allowKeys({"version", "format", "unreadable", "contents"});
+  if (YamlValue What = Top["unreadable"])
+    Model.Unreadable = What.text();
+  Model.Contents = readSaved(Top["contents"]);
   if (Error Mistake = File.takeError())
     return Mistake;
+  if (!HasCode)
+    return Model;
   Expected<Signature> Result = normalize(std::move(Model));
   if (!Result)
     return failure("{0}: {1}", Top["root"].place(),

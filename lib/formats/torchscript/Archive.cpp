@@ -1,4 +1,6 @@
 #include "lib/formats/torchscript/Archive.h"
+#include "lib/formats/checkpoint/Checkpoint.h"
+#include "lib/formats/checkpoint/Contents.h"
 #include "lib/formats/torchscript/Declarations.h"
 #include "lib/formats/torchscript/ScriptText.h"
 #include "lib/signature/Normalize.h"
@@ -28,7 +30,20 @@ bool isSource(StringRef Path) {
   return Path.starts_with("code/") && Path.ends_with(".py");
 }
 
-Error identifyOther(const Zip &Archive, const Contents &Files) {
+Expected<Signature> readCheckpoint(const Zip &Archive, const Zip::Entry &Data) {
+  if (Data.Size > MaxPickleBytes)
+    return failure("data.pkl is larger than the limit of {0} MB",
+                   MaxPickleBytes >> 20);
+  Expected<std::string> Bytes = Archive.read(Data, MaxPickleBytes);
+  if (!Bytes)
+    return Bytes.takeError();
+  Expected<Signature> Result = readPickled(*Bytes);
+  if (!Result)
+    return failure("data.pkl: {0}", toString(Result.takeError()));
+  return Result;
+}
+
+Expected<Signature> readWithoutCode(const Zip &Archive, const Contents &Files) {
   auto FindEnding = [&](std::initializer_list<StringRef> Endings) {
     for (const Zip::Entry &Each : Archive.entries())
       for (StringRef Ending : Endings)
@@ -47,8 +62,7 @@ Error identifyOther(const Zip &Archive, const Contents &Files) {
   if (Files.count("bytecode.pkl"))
     return needsExport("a lite model whose code was stripped");
   if (Files.count("data.pkl"))
-    return needsExport("a state dict or checkpoint from torch.save, which "
-                       "holds weights but no code");
+    return readCheckpoint(Archive, *Files.at("data.pkl"));
   if (StringRef Inner = FindEnding({".pt", ".pth", ".ptl"}); !Inner.empty())
     return failure("this is a zip file that holds {0}; unpack it, and use that",
                    excerpt(Inner));
@@ -98,10 +112,25 @@ void markSubmodules(Script &Code) {
         Each.Is = Attribute::Submodule;
 }
 
+// A model's code is of use without its values, so no fault here is an error.
+Saved readValues(const Zip &Archive, const Zip::Entry *File) {
+  if (!File || File->Size > MaxPickleBytes)
+    return {};
+  std::optional<std::string> Bytes =
+      expectedToOptional(Archive.read(*File, MaxPickleBytes));
+  return Bytes ? contentsOrOther(*Bytes) : Saved();
+}
+
+bool hasMethods(const Signature &Model) {
+  return any_of(make_second_range(Model.Definitions),
+                [](const Definition &Class) { return !Class.Methods.empty(); });
+}
+
 } // namespace
 
 Error needsExport(StringRef What) {
-  return failure("this is {0}; only TorchScript is read, so use the file that "
+  return failure("this is {0}; only TorchScript and checkpoints are read, so "
+                 "use the file that "
                  "torch.jit.script(model).save(path) or torch.jit.trace writes",
                  What);
 }
@@ -109,7 +138,7 @@ Error needsExport(StringRef What) {
 Expected<Signature> readArchive(const Zip &Archive) {
   Contents Files = listContents(Archive);
   if (!Files.count("data.pkl") || none_of(make_first_range(Files), isSource))
-    return identifyOther(Archive, Files);
+    return readWithoutCode(Archive, Files);
   if (Error Problem = refuseLargeCode(Files))
     return Problem;
 
@@ -131,7 +160,15 @@ Expected<Signature> readArchive(const Zip &Archive) {
   markSubmodules(Code);
   findResultKeys(Code);
   findMutations(Code);
-  return normalize(std::move(Code.Declared));
+  findSteps(Code);
+
+  Signature &Model = Code.Declared;
+  Model.Is = hasMethods(Model) ? Format::TorchScript : Format::Archive;
+  Model.Contents = readValues(Archive, Files["data.pkl"]);
+  Saved Constants = readValues(Archive, Files["constants.pkl"]);
+  if (Constants.Is == Saved::Tuple)
+    Model.Constants = std::move(Constants.Items);
+  return normalize(std::move(Model));
 }
 
 } // namespace torch_tidy

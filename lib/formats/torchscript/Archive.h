@@ -10,10 +10,10 @@ namespace torch_tidy {
 constexpr uint64_t MaxSourceBytes = uint64_t{16} << 20;
 constexpr uint64_t MaxCodeBytes = uint64_t{64} << 20;
 
-/// Reads what torch.jit.save wrote, or says what else \p Archive is.
+/// Reads a TorchScript model or a checkpoint, or says what else \p Archive is.
 llvm::Expected<Signature> readArchive(const Zip &Archive);
 
-/// The message for a file that is \p What, and so not a TorchScript model.
+/// The message for a file that is \p What, and so of no format that we read.
 llvm::Error needsExport(llvm::StringRef What);
 
 } // namespace torch_tidy

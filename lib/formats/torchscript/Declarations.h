@@ -27,6 +27,14 @@ void findResultKeys(Script &Code);
 /// Sets Attribute::IsAssigned, but does not pass it up from submodules.
 void findMutations(Script &Code);
 
+/// Whether torch.Operator writes to a tensor that it is given.
+bool isInPlace(llvm::StringRef Operator);
+/// Whether torch.Operator changes the list or dictionary that it is given.
+bool changesContainer(llvm::StringRef Operator);
+
+/// Sets Method::Steps where they can describe the method.
+void findSteps(Script &Code);
+
 } // namespace torch_tidy
 
 #endif

@@ -37,10 +37,7 @@ struct Writes {
     bool IsCustom = Owner == "ops" && Name != "prim" && Name != "aten";
     if (IsCustom || (After.starts_with("(") && isInPlace(Name)))
       ToTensors = ToContainers = true;
-    ToContainers |= is_contained(
-        {"_set_item", "append", "clear", "Delete", "extend", "insert", "pop",
-         "popitem", "remove", "reverse", "setdefault", "sort", "update"},
-        Name);
+    ToContainers |= changesContainer(Name);
   }
 
   // setattr(owner, "name", value)
@@ -49,18 +46,6 @@ struct Writes {
     takeToken(Arguments);
     if (std::optional<std::string> Name = unquote(takeToken(Arguments)))
       Attributes.insert(*Name);
-  }
-
-  static bool isInPlace(StringRef Operator) {
-    if (Operator.ends_with("__"))
-      return is_contained(
-          {"__iand__", "__ior__", "__ixor__", "__ilshift__", "__irshift__"},
-          Operator);
-    return Operator.ends_with("_") ||
-           is_contained({"backward", "set_data", "retain_grad",
-                         "fused_moving_avg_obs_fake_quant",
-                         "_native_batch_norm_legit", "rrelu_with_noise"},
-                        Operator);
   }
 
   bool reach(const Type &T) const {
@@ -81,6 +66,25 @@ struct Writes {
 };
 
 } // namespace
+
+bool isInPlace(StringRef Operator) {
+  if (Operator.ends_with("__"))
+    return is_contained(
+        {"__iand__", "__ior__", "__ixor__", "__ilshift__", "__irshift__"},
+        Operator);
+  return Operator.ends_with("_") ||
+         is_contained({"backward", "set_data", "retain_grad",
+                       "fused_moving_avg_obs_fake_quant",
+                       "_native_batch_norm_legit", "rrelu_with_noise"},
+                      Operator);
+}
+
+bool changesContainer(StringRef Operator) {
+  return is_contained({"_set_item", "append", "clear", "Delete", "extend",
+                       "insert", "pop", "popitem", "remove", "reverse",
+                       "setdefault", "sort", "update"},
+                      Operator);
+}
 
 void findMutations(Script &Code) {
   Writes Seen;

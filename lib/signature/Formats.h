@@ -1,0 +1,24 @@
+/// \file
+/// What to tell a user about a file's format.
+
+#ifndef TORCH_TIDY_LIB_SIGNATURE_FORMATS_H
+#define TORCH_TIDY_LIB_SIGNATURE_FORMATS_H
+
+#include "lib/signature/Signature.h"
+
+namespace torch_tidy {
+
+/// The commonest value of Signature::Unreadable.
+constexpr llvm::StringLiteral HeldOrderedDict =
+    "an OrderedDict, as state_dict() returns";
+
+/// A noun phrase, such as "a state_dict() from Python's torch.save".
+std::string describeFormat(const Signature &File);
+
+/// Which C++ call reads the file, or how to export it so that one does. It is
+/// one sentence, with no capital and no full stop.
+std::string howToLoad(const Signature &File);
+
+} // namespace torch_tidy
+
+#endif
