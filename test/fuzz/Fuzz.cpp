@@ -3,6 +3,7 @@
 /// crashing, whatever a parser accepts must survive being written and reread.
 
 #include "lib/codegen/Header.h"
+#include "lib/formats/checkpoint/Checkpoint.h"
 #include "lib/formats/torchscript/Archive.h"
 #include "lib/formats/torchscript/Declarations.h"
 #include "lib/signature/Diff.h"
@@ -39,8 +40,13 @@ static Error exercise(Expected<Signature> Model) {
   std::string Yaml = toYaml(*Model);
   Signature Again = require(parseSignature(Yaml));
   require(toYaml(Again) == Yaml, "a signature reads back the same");
+  require(Again.Contents == Model->Contents &&
+              Again.Constants == Model->Constants,
+          "its contents read back the same");
   require(diff(*Model, Again).empty(),
           "a signature does not differ from itself");
+  if (!Model->hasCode())
+    return Error::success();
   require(generateHeader(*Model, "Model", "input"));
 
   // Any two of its modules make a pair of models to compare.
@@ -56,12 +62,21 @@ static Error fuzzArchive(StringRef Input) {
   return Archive ? exercise(readArchive(*Archive)) : Archive.takeError();
 }
 
+static Error fuzzPickle(StringRef Input) {
+  return exercise(isLegacy(Input) ? readLegacy(Input) : readPickled(Input));
+}
+
+static Error fuzzSafetensors(StringRef Input) {
+  return exercise(readSafetensors(Input));
+}
+
 static Error fuzzDeclarations(StringRef Input) {
   Script Code;
   if (Error Problem = parseDeclarations("__torch__", Input, Code))
     return Problem;
   findResultKeys(Code);
   findMutations(Code);
+  findSteps(Code);
   for (const auto &[Name, Class] : Code.Declared.Definitions)
     if (Class.Is == Definition::Module)
       Code.Declared.Root = Name;
@@ -97,9 +112,13 @@ static Error (*Target)(StringRef);
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" int LLVMFuzzerInitialize(int *Count, char ***Arguments) {
   const std::map<StringRef, decltype(Target)> Targets{
-      {"archive", fuzzArchive}, {"declarations", fuzzDeclarations},
-      {"type", fuzzType},       {"signature", fuzzSignature},
+      {"archive", fuzzArchive},
+      {"declarations", fuzzDeclarations},
+      {"type", fuzzType},
+      {"signature", fuzzSignature},
       {"summary", fuzzSummary},
+      {"pickle", fuzzPickle},
+      {"safetensors", fuzzSafetensors},
   };
   for (StringRef Argument : ArrayRef(*Arguments, *Count))
     if (Argument.consume_front("--target=") && Targets.count(Argument))

@@ -1,4 +1,4 @@
-"""seed.py MODELS CORPUS: makes the fuzzers' first inputs from real archives."""
+"""seed.py MODELS CHECKPOINTS CORPUS: makes the fuzzers' first inputs from real files."""
 
 import io
 import re
@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-models, corpus = map(Path, sys.argv[1:])
+models, checkpoints, corpus = map(Path, sys.argv[1:])
 
 
 def add(target: str, name: str, content: bytes) -> None:
@@ -29,12 +29,23 @@ for model in sorted(models.glob("*.pt")):
         content = content.replace(entry.CRC.to_bytes(4, "little"), bytes(4))
     add("archive", model.stem, content)
 
+for file in sorted(checkpoints.glob("*.pt")):
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            add("pickle", file.stem, archive.read(f"{file.stem}/data.pkl"))
+    else:
+        target = "pickle" if file.stem == "legacy" else "safetensors"
+        add(target, file.stem, file.read_bytes())
+
 sources = b"".join(map(Path.read_bytes, sorted(corpus.glob("declarations/*"))))
 for index, result in enumerate(sorted(set(re.findall(rb"-> (.*):", sources)))):
     add("type", str(index), result)
 
-diff_test = (Path(__file__).parents[1] / "model" / "diff.test").read_bytes()
-for name, text in re.findall(rb"--- (\w+)\.yaml\n([^#]*)", diff_test):
-    add("signature", name.decode(), text)
+tests = Path(__file__).parents[1] / "model"
+for test in ("diff.test", "checkpoints.test"):
+    cases = re.findall(rb"--- (\w+)\.yaml\n([^#]*)", (tests / test).read_bytes())
+    for name, text in cases:
+        add("signature", name.decode(), text)
+add("signature", "small", (tests / "Inputs" / "small.yaml").read_bytes())
 
 add("summary", "zeros", bytes(64))

@@ -1,5 +1,5 @@
 # A model's signature, from 'torch-tidy model show'.
-version: 1
+version: 2
 root: __torch__.Small
 types:
   __torch__.Small:
@@ -31,3 +31,22 @@ types:
       out_features: int
     methods:
       forward: "(input: Tensor) -> Tensor"
+format: torchscript
+contents:
+  (kind): object
+  training: bool
+  _is_full_backward_hook: None
+  calls: int
+  rate: int
+  proj:
+    (kind): object
+    weight: Float[4, 4]
+    bias: Float[4]
+    training: bool
+    _is_full_backward_hook: None
+steps:
+  __torch__.torch.nn.modules.linear.Linear:
+    forward:
+      - "weight = self.weight"
+      - "bias = self.bias"
+      - "return torch.linear(input, weight, bias)"

@@ -1,5 +1,6 @@
-"""Writes a small and a huge model. Their methods do nearly nothing."""
+"""Writes a small model, and a huge one in each format. Methods do nearly nothing."""
 
+import json
 from typing import List, Optional, Tuple
 
 import torch
@@ -26,4 +27,21 @@ class Model(nn.Module):
 
 
 torch.jit.script(Model(1)).save("small.pt")
-torch.jit.script(Model(1 << 22)).save("huge.pt")
+huge = Model(1 << 22)
+torch.jit.script(huge).save("huge.pt")
+weights = huge.state_dict()
+torch.save(weights, "state.pt")
+torch.save(weights, "legacy.pt", _use_new_zipfile_serialization=False)
+
+entries, end = {}, 0
+for name, weight in weights.items():
+    start, end = end, end + 4 * weight.numel()
+    entries[name] = {
+        "dtype": "F32",
+        "shape": weight.shape,
+        "data_offsets": [start, end],
+    }
+header = json.dumps(entries).encode()
+with open("huge.safetensors", "wb") as file:
+    file.write(len(header).to_bytes(8, "little") + header)
+    file.truncate(file.tell() + end)
