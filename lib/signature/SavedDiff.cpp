@@ -14,6 +14,9 @@ namespace torch_tidy {
 namespace {
 
 std::string pathTo(StringRef Holder, StringRef Name) {
+  // The path is repeated for everything below it.
+  constexpr size_t LongestName = 200;
+  Name = Name.take_front(LongestName);
   bool IsPlain = !Name.empty() && all_of(Name, isPrint);
   return (Holder + (Holder.empty() ? "" : ".")).str() +
          (IsPlain ? Name.str() : yamlScalar(Name));

@@ -14,8 +14,6 @@ constexpr StringLiteral KindKey = "(kind)", More = "(more)",
                         TupleMark = "(tuple)";
 /// As in "str x 300", which stands for that many items of a list.
 constexpr StringLiteral Times = " x ";
-/// YAML needs a '?' before a key of about 1024 characters or more.
-constexpr size_t LongestSimpleKey = 1000;
 
 bool isSequence(const Saved &Value) {
   return Value.Is == Saved::List || Value.Is == Saved::Tuple;
@@ -76,11 +74,8 @@ void writeMapping(raw_ostream &OS, const Saved &Value, unsigned Indent) {
   if (Value.Is == Saved::Object)
     OS.indent(Indent) << KindKey << ": object\n";
   for (const Saved &Item : Value.Items) {
-    std::string Key = yamlScalar(
-        StringRef(Item.Name).starts_with("(") ? "(" + Item.Name : Item.Name);
-    if (Key.size() > LongestSimpleKey)
-      OS.indent(Indent) << "? " << std::exchange(Key, "") << "\n";
-    write(OS.indent(Indent) << Key << ":", Item, Indent + 2);
+    StringRef Escape = StringRef(Item.Name).starts_with("(") ? "(" : "";
+    write(OS << yamlKey(Escape.str() + Item.Name, Indent), Item, Indent + 2);
   }
   if (Value.HasMore)
     OS.indent(Indent) << More << ": true\n";

@@ -71,7 +71,7 @@ public:
   void add(StringRef Key, StringRef Yaml) {
     if (std::exchange(IsEmpty, false))
       OS << "    " << Title << ":\n";
-    OS << "      " << yamlScalar(Key) << ": " << Yaml << "\n";
+    OS << yamlKey(Key, 6) << " " << Yaml << "\n";
   }
 
 private:
@@ -81,7 +81,7 @@ private:
 };
 
 void write(raw_ostream &OS, const Definition &Class) {
-  OS << "  " << yamlScalar(Class.Name) << ":\n";
+  OS << yamlKey(Class.Name, 2) << "\n";
   OS << "    kind: " << Kinds[Class.Is] << "\n";
   for (auto [Kind, Title] : enumerate(Sections)) {
     Section Members(OS, Title);
@@ -142,12 +142,12 @@ void writeContents(raw_ostream &OS, const Signature &Model) {
 void writeSteps(raw_ostream &OS, const Signature &Model) {
   StringRef Title = "steps:\n";
   for (const Definition *Class : inPrintedOrder(Model)) {
-    std::string Heading = "  " + yamlScalar(Class->Name) + ":\n";
+    std::string Heading = yamlKey(Class->Name, 2) + "\n";
     for (const Method &Each : Class->Methods) {
       if (Each.Steps.empty())
         continue;
       OS << std::exchange(Title, "") << std::exchange(Heading, "");
-      OS << "    " << yamlScalar(Each.Name) << ":\n";
+      OS << yamlKey(Each.Name, 4) << "\n";
       for (const std::string &Step : Each.Steps)
         OS << "      - " << yamlScalar(Step) << "\n";
     }

@@ -30,6 +30,15 @@ std::string yamlScalar(StringRef Text) {
                                                        : json::fixUTF8(Text)));
 }
 
+std::string yamlKey(StringRef Text, unsigned Indent) {
+  // A parser looks only 1024 characters ahead for a key's colon.
+  constexpr size_t LongestSimpleKey = 1000;
+  std::string Margin(Indent, ' '), Key = yamlScalar(Text);
+  if (Key.size() > LongestSimpleKey)
+    return Margin + "? " + Key + "\n" + Margin + ":";
+  return Margin + Key + ":";
+}
+
 Expected<YamlFile> YamlFile::read(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/false);

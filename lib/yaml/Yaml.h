@@ -103,6 +103,9 @@ private:
 /// back the same anywhere, except that bytes which are not UTF-8 become U+FFFD.
 std::string yamlScalar(llvm::StringRef Text);
 
+/// \p Text as a map's key at \p Indent, up to and with its colon.
+std::string yamlKey(llvm::StringRef Text, unsigned Indent);
+
 /// "unknown key 'modles'; did you mean 'models'?", or, if none of \p Names is
 /// close, a list of them all.
 std::string unknownName(llvm::StringRef Noun, llvm::StringRef Name,

@@ -7,6 +7,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include <deque>
+#include <optional>
 
 namespace torch_tidy {
 
@@ -60,7 +61,8 @@ struct Pickled {
 /// It refers to the bytes that it was read from.
 struct Pickle {
   Pickle() = default;
-  Pickle(Pickle &&) = default;
+  /// It cannot be copied, as its values point at one another.
+  Pickle(Pickle &&) noexcept = default;
 
   unsigned Protocol = 0;
   const Pickled *Root = nullptr;

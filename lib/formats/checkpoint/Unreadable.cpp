@@ -73,13 +73,14 @@ std::string findUnreadable(const Pickle &Parsed) {
     return text("a pickle of protocol {0}", Parsed.Protocol);
   // Newer releases ignore a tensor's subclass, which they take to be the second
   // name after _rebuild_from_type_v2.
-  unsigned NamesToSubclass = 0;
+  const Pickled *Last = nullptr, *BeforeLast = nullptr;
   for (const Pickled &Value : Parsed.Values) {
-    if (Value.Is == Pickled::Global && NamesToSubclass > 0 &&
-        --NamesToSubclass == 0)
-      continue;
-    if (Value.names("torch._tensor", "_rebuild_from_type_v2"))
-      NamesToSubclass = 2;
+    if (Value.Is == Pickled::Global) {
+      const Pickled *Earlier =
+          std::exchange(BeforeLast, std::exchange(Last, &Value));
+      if (Earlier && Earlier->names("torch._tensor", "_rebuild_from_type_v2"))
+        continue;
+    }
     if (std::string What = whyRefused(Value); !What.empty())
       return What;
   }
