@@ -17,11 +17,13 @@ Summary collect(clang::ASTContext &AST, const Config &Options,
 }
 
 std::vector<Symbol> placesForModels(const Summary &Unit) {
-  return bindableNames(Unit);
+  std::vector<Symbol> Names = bindableNames(Unit);
+  llvm::append_range(Names, loadableNames(Unit));
+  return Names;
 }
 
 /// Runs the program and the checks. \p Troubles gets what was not analysed.
-static void linkAndCheck(const Program &Code, const Models &Bound,
+static void linkAndCheck(const Program &Code, Models &Bound,
                          const Config &Options, Outcome &Result,
                          std::vector<Note> &Troubles) {
   ConditionTable Conditions;
@@ -46,7 +48,7 @@ static std::string problemAt(const Location &Where, llvm::StringRef Message) {
 }
 
 static Outcome
-decideWith(const Models &Bound, std::vector<std::string> Problems,
+decideWith(Models &Bound, std::vector<std::string> Problems,
            llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
            const ProjectRoot &Root, Coverage Covered,
            llvm::function_ref<const Config &(Symbol File)> SettingsOf) {
@@ -64,6 +66,10 @@ decideWith(const Models &Bound, std::vector<std::string> Problems,
       if (selectsCheck(Options.Checks, Local.Check.text()))
         Result.Findings.push_back(Local);
   Result.UsedBindings = Bound.usedBindings();
+  Result.FoundFiles = Bound.FoundFiles;
+  llvm::sort(Result.FoundFiles);
+  Result.Sought = Bound.Sought;
+  Result.Warnings = Bound.Warnings;
 
   auto Owner = [&](const Location &Where) -> const Config & {
     return SettingsOf ? SettingsOf(Where.File) : Options;
@@ -122,16 +128,36 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
                Memo Recall) {
   std::vector<std::string> Problems;
   Models Bound(Options, Root, Problems);
+  Bound.SettingsOf = SettingsOf;
+  Bound.refuseCheckpoints(
+      [&] {
+        std::vector<Symbol> Names;
+        for (const Summary *Unit : Summaries)
+          llvm::append_range(Names, bindableNames(*Unit));
+        return Names;
+      },
+      Problems);
+  bool Decided = false;
   auto Decide = [&] {
+    Decided = true;
     return decideWith(Bound, Problems, Summaries, Options, Root, Covered,
                       SettingsOf);
   };
   if (!Recall)
     return Decide();
   std::string Read = encode(Problems);
-  for (const BoundModel &Model : Bound.all())
+  for (const BoundModel &Model : Bound.files())
     Read += encode(Model);
-  return Recall(Read, Decide);
+  // Only a decision shows which files the code loads, so each one that is out
+  // of date leads to the key of the next.
+  for (;;) {
+    Outcome Known = Recall(Read, Decide);
+    if (Decided ||
+        llvm::all_of(Known.Sought, std::mem_fn(&SoughtFile::isCurrent)))
+      return Known;
+    for (const SoughtFile &File : Known.Sought)
+      Read += encode(SoughtFile::at(File.Path));
+  }
 }
 
 } // namespace torch_tidy

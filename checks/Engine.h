@@ -6,6 +6,7 @@
 #define TORCH_TIDY_CHECKS_ENGINE_H
 
 #include "lib/config/Config.h"
+#include "lib/domains/model/Models.h"
 #include "lib/summary/Summary.h"
 #include "lib/support/Inventory.h"
 #include "lib/support/ProjectRoot.h"
@@ -40,6 +41,9 @@ struct Outcome {
   std::vector<unsigned> UsedBindings;
   /// What the user should know, although it does not fail the run.
   std::vector<std::string> Warnings;
+  /// The files that are bound because the code loads them by a constant path.
+  std::vector<std::string> FoundFiles;
+  std::vector<SoughtFile> Sought;
 };
 
 /// Gives the result of \p Decide, or one that it gave before. \p Models is all

@@ -6,10 +6,9 @@ using namespace llvm;
 namespace torch_tidy {
 
 static void reportNames(CheckContext &Context) {
-  for (const Conviction &Wrong : Context.Proofs.convictions()) {
+  std::vector<const Conviction *> All = Context.convictions();
+  for (const Conviction &Wrong : make_pointee_range(All)) {
     const Fault &Why = *Wrong.Why;
-    if (Why.Check.text() != "torch-invalid-registration")
-      continue;
     // A helper is not wrong to register a name: its second caller is to ask.
     bool IsCallers = Wrong.Blamed.At && Why.Related.isValid();
     Finding &Report =
@@ -20,6 +19,7 @@ static void reportNames(CheckContext &Context) {
     noteCallers(Report, Wrong.Calls);
     if (Why.Related.isValid())
       Report.note(Why.Related, Why.RelatedNote);
+    append_range(Report.Notes, Why.Steps);
     append_range(Report.note(Why.Advice).Notes, Wrong.Reservations);
   }
 }

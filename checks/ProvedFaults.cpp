@@ -1,6 +1,6 @@
 /// \file
-/// torch-unknown-member, torch-call-mismatch and torch-result-mismatch. Each
-/// reports the faults of its kind that the judge has found.
+/// The checks that only report the faults of their kind that the judge has
+/// found.
 
 #include "checks/support/CheckContext.h"
 
@@ -17,5 +17,15 @@ void checks::callMismatch(CheckContext &Context) {
 void checks::resultMismatch(CheckContext &Context) {
   Context.reportConvictions();
 }
+
+void checks::tensorMismatch(CheckContext &Context) {
+  Context.reportConvictions();
+}
+
+void checks::checkpointMismatch(CheckContext &Context) {
+  Context.reportConvictions();
+}
+
+void checks::emptyHolder(CheckContext &Context) { Context.reportConvictions(); }
 
 } // namespace torch_tidy

@@ -1,11 +1,39 @@
 #include "checks/support/CheckContext.h"
+#include "lib/domains/registry/LooseTensors.h"
 #include "lib/rewrite/RegistrationFix.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
 
+static void echoInConstructors(CheckContext &Context, const Class &Owner,
+                               Finding &Report) {
+  for (const Function *Method : Context.Code.methodsOf(Owner.Id))
+    if (Method->Header.Is == FunctionHeader::Constructor)
+      Report.Echoes.push_back(Method->Header.Where);
+}
+
+static void reportTensors(CheckContext &Context) {
+  for (const auto &[Owner, Member, IsTrained] :
+       findLooseTensors(Context.ModuleMembers)) {
+    Finding &Report = Context.report(
+        Member->Where, Owner->Name,
+        text("'{0}' {1}, but is never registered, so {2} will miss it",
+             Member->Name,
+             IsTrained ? "requires a gradient" : "is drawn at random",
+             IsTrained ? "to(device), the optimizer and checkpoints"
+                       : "to(device) and checkpoints"));
+    Report.note(IsTrained ? text("write {0} = register_parameter(\"{0}\", ...)",
+                                 Member->Name)
+                          : text("write {0} = register_buffer(\"{0}\", ...), "
+                                 "or register_parameter if it is to be trained",
+                                 Member->Name));
+    echoInConstructors(Context, *Owner, Report);
+  }
+}
+
 void checks::unregisteredMember(CheckContext &Context) {
+  reportTensors(Context);
   for (const UnregisteredMember &Lost :
        findUnregisteredMembers(Context.ModuleMembers)) {
     std::vector<std::string> Missing;
@@ -27,9 +55,7 @@ void checks::unregisteredMember(CheckContext &Context) {
                                ? "reset()"
                                : "the constructor"));
     Report.Repair = registerMember(Context.ModuleMembers, Lost);
-    for (const Function *Method : Context.Code.methodsOf(Lost.Owner->Id))
-      if (Method->Header.Is == FunctionHeader::Constructor)
-        Report.Echoes.push_back(Method->Header.Where);
+    echoInConstructors(Context, *Lost.Owner, Report);
   }
 }
 

@@ -1,12 +1,16 @@
 #include "checks/support/CheckContext.h"
+#include "lib/domains/model/Access.h"
 #include "lib/domains/python/NamedAccesses.h"
+#include "lib/domains/shapes/Children.h"
+#include "lib/domains/shapes/ShapeDomain.h"
 #include "lib/libraries/Libraries.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
 
-Vocabulary::Vocabulary(const Program &Code, const Models &Bound,
+Vocabulary::Vocabulary(const Program &Code, Models &Bound,
                        const Config &Options)
     : Scripts(Code, Bound), Python(Code, Options), Modules(Code, Options),
       Gpu(Code, Options.Gpu), Meanings(Code) {
@@ -18,7 +22,7 @@ Vocabulary::Vocabulary(const Program &Code, const Models &Bound,
   addLibraries(Meanings);
 }
 
-CheckContext::CheckContext(const Program &Code, const Models &Bound,
+CheckContext::CheckContext(const Program &Code, Models &Bound,
                            const Config &Options)
     : Code(Code), Bound(Bound), Options(Options), Known(Code, Bound, Options),
       Linked(Code, Known.Meanings), Seen(Linked.trace()), Proofs(Linked) {
@@ -69,11 +73,50 @@ static std::string wordFault(ArrayRef<const Conviction *> Alike) {
          listInProse(Subjects) + Why.After;
 }
 
-void CheckContext::reportConvictions() {
+/// Only the second link follows what a copy constructor finds registered.
+static bool isInCopy(const Program &Code, const Conviction &Wrong) {
+  auto Copies = [&](const Function &F) {
+    return F.Header.Is == FunctionHeader::Constructor &&
+           F.ParameterCount == 1 &&
+           Code.referred(Code.type(F.Variables[0].Type)).Id ==
+               F.Header.ThisType;
+  };
+  bool Found = Copies(*Wrong.At.F);
+  for (const Trail *Call = Wrong.Calls; Call; Call = Call->Inner)
+    Found |= Copies(*Call->Callee);
+  return Found && Wrong.Why->Check.text() == "torch-invalid-registration";
+}
+
+static std::vector<Conviction> judgeShapes(Linker &Linked, Vocabulary &Known) {
+  ShapeDomain Shapes(Linked);
+  Rules Meanings = followingTensors(Known.Meanings);
+  Meanings.addDomain(Shapes);
+  SaveAndRestore Listing(Known.Modules.OnChange, &listChange);
+  SaveAndRestore Unloaded(Known.Scripts.KeepsUnloaded, true);
+  Judge Second(Shapes.link(Meanings));
+  std::vector<Conviction> All;
+  copy_if(Second.convictions(), std::back_inserter(All),
+          [&](const Conviction &Next) {
+            return Shapes.owns(Next.Why) || isInCopy(Known.Modules.Code, Next);
+          });
+  return All;
+}
+
+std::vector<const Conviction *> CheckContext::convictions() {
+  if (!OfShapes && Running->Name != UnknownMember)
+    OfShapes = judgeShapes(Linked, Known);
   std::vector<const Conviction *> Own;
-  for (const Conviction &Next : Proofs.convictions())
-    if (Next.Why->Check.text() == Running->Name)
-      Own.push_back(&Next);
+  for (ArrayRef<Conviction> Some :
+       {Proofs.convictions(),
+        OfShapes ? ArrayRef(*OfShapes) : ArrayRef<Conviction>()})
+    for (const Conviction &Next : Some)
+      if (Next.Why->Check.text() == Running->Name)
+        Own.push_back(&Next);
+  return Own;
+}
+
+void CheckContext::reportConvictions() {
+  std::vector<const Conviction *> Own = convictions();
   stable_sort(Own, [](auto *A, auto *B) { return A->Level > B->Level; });
   using Wordings = MapVector<std::string, std::vector<const Conviction *>,
                              std::map<std::string, unsigned>>;
@@ -96,6 +139,7 @@ void CheckContext::reportConvictions() {
         Report.note(wordFault(Alike));
       if (Why.Related.isValid())
         Report.note(Why.Related, Why.RelatedNote);
+      append_range(Report.Notes, Why.Steps);
       if (!Why.Advice.empty())
         Report.note(Why.Advice);
     }

@@ -17,7 +17,7 @@ namespace torch_tidy {
 
 /// The rules of each library, with the domains that they record in.
 struct Vocabulary {
-  Vocabulary(const Program &Code, const Models &Bound, const Config &Options);
+  Vocabulary(const Program &Code, Models &Bound, const Config &Options);
 
   ModelDomain Scripts;
   PythonDomain Python;
@@ -29,7 +29,7 @@ struct Vocabulary {
 /// The linked project and its verdicts, as a check sees them.
 class CheckContext {
 public:
-  CheckContext(const Program &Code, const Models &Bound, const Config &Options);
+  CheckContext(const Program &Code, Models &Bound, const Config &Options);
 
   std::vector<Finding> runChecks();
 
@@ -38,6 +38,8 @@ public:
   Finding &report(Site At, std::string Message) {
     return report(At.where(), At.F->Header.Name, std::move(Message));
   }
+  /// The faults of the running check that the judge has found, in either link.
+  std::vector<const Conviction *> convictions();
   /// Reports each fault of the running check that the judge has found.
   void reportConvictions();
   /// Whether a check that is enabled reports a fault in \p Judged.
@@ -66,6 +68,7 @@ private:
   const CheckInfo *Running = nullptr;
   std::deque<Finding> Findings;
   std::optional<std::vector<HookContract>> CommHooks;
+  std::optional<std::vector<Conviction>> OfShapes;
 };
 
 /// Adds \p Calls to the notes, outermost first.

@@ -223,7 +223,7 @@ Expected<Config> readConfig(StringRef File, ArrayRef<std::string> CheckNames) {
   YamlValue Root = Yaml->root();
   Root.allowVersionsUpTo(1);
   Root.allowKeys({"version", "checks", "exclude", "severity", "module-classes",
-                  "models", "gpu", "wrappers", "stand-ins"});
+                  "models", "find-models", "gpu", "wrappers", "stand-ins"});
 
   // If the file is a link, its paths are relative to the link.
   StringRef Parent = sys::path::parent_path(File);
@@ -239,6 +239,8 @@ Expected<Config> readConfig(StringRef File, ArrayRef<std::string> CheckNames) {
   Result.Models = readEach(Root["models"], [&](const YamlValue &Model) {
     return readModel(Model, Result.Directory);
   });
+  if (YamlValue Finds = Root["find-models"])
+    Result.FindsModels = Finds.boolean();
   Result.Gpu = readGpu(Root["gpu"]);
   Result.Wrappers = readEach(Root["wrappers"], readWrapper);
   Result.StandIns = readEach(Root["stand-ins"], readStandIn);

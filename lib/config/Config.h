@@ -75,6 +75,8 @@ struct Config {
   std::vector<Wrapper> Wrappers;
   std::vector<StandIn> StandIns;
   std::vector<WrittenSetting> Written;
+  /// A load call with a constant path binds that file.
+  bool FindsModels = true;
 };
 
 /// Whether \p Place, as `bind` takes it, is a glob of sources and not a name.

@@ -2,4 +2,4 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 torch_tidy_library(tt-domains
   SOURCES ${sources}
-  DEPENDS tt-codegen tt-config tt-formats tt-verify)
+  DEPENDS tt-codegen tt-config tt-tensors tt-verify)

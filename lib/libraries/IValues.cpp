@@ -24,7 +24,7 @@ static Ruling create(LibraryCall &C) {
 /// A Scalar keeps the type that it is made from.
 static Ruling makeScalar(LibraryCall &C) {
   if (C.hasObject() || C.size() != 1 || C.type(0).Is == CppType::Record ||
-      C.Run.domain<ModelDomain>().Bound.all().empty())
+      !C.Run.domain<ModelDomain>().hasModels(C.Run))
     return std::nullopt;
   return box(C.Run, C.read(0), C.type(0));
 }

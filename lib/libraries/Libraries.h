@@ -12,6 +12,7 @@ namespace torch_tidy {
 void addBindings(Rules &Meanings);
 void addDevices(Rules &Meanings);
 void addDistributed(Rules &Meanings);
+void addFiles(Rules &Meanings);
 void addFreezing(Rules &Meanings);
 void addGraphs(Rules &Meanings);
 void addIValues(Rules &Meanings);
@@ -31,15 +32,18 @@ void addTorchScript(Rules &Meanings);
 Rules followingBuckets(const Rules &Usual);
 void preferBucketTensors(Rules &Meanings);
 
+/// \p Usual, after rules that follow what tensors and modules hold.
+Rules followingTensors(const Rules &Usual);
+
 /// Where rows match a call equally well, the earlier is tried first. So those
 /// that only record facts come before those that give results.
 inline void addLibraries(Rules &Meanings) {
   for (auto Add :
-       {addTensorSubclasses, addDevices, addDistributed, addReflection,
-        addBindings, addPython, addGraphs, addNeuralModules, addTorchScript,
-        addFreezing, addIValues, addScriptContainers, addTensors,
-        addStandardUtilities, addStandardStrings, addStandardContainers,
-        addStandardSystem})
+       {addFiles, addTensorSubclasses, addDevices, addDistributed,
+        addReflection, addBindings, addPython, addGraphs, addNeuralModules,
+        addTorchScript, addFreezing, addIValues, addScriptContainers,
+        addTensors, addStandardUtilities, addStandardStrings,
+        addStandardContainers, addStandardSystem})
     Add(Meanings);
 }
 

@@ -192,8 +192,8 @@ static Ruling load(LibraryCall &C) {
                  C.Run.lostHere("it is read from a model's file", Cause::Probe),
                  Reach::Beyond);
   C.Run.mayThrow();
-  return C.Run.domain<ModelDomain>().bindBySource(
-      C.Run, makeTerm(Unproved{nullptr, {}, nullptr, /*IsLoaded=*/true}));
+  return C.Run.domain<ModelDomain>().loadFrom(
+      C.Run, isText(C.Run.Code, C.type(0)) ? textOf(C, 0) : Null{});
 }
 
 static Ruling create(LibraryCall &C) {

@@ -21,8 +21,8 @@ Value Calls::read(const Argument &Given) {
 
 std::optional<Value> Calls::apply(const Request &Made,
                                   ArrayRef<const Row *> Rules) {
-  for (const Row *Rule : Rules) {
-    LibraryCall Call(*this, Made, *Rule);
+  for (auto [Index, Rule] : enumerate(Rules)) {
+    LibraryCall Call(*this, Made, *Rule, Rules.drop_front(Index + 1));
     Ruling Result = Rule->Apply(Call);
     if (!Result)
       continue;
@@ -85,6 +85,12 @@ Value Calls::call(const Request &Made, ArrayRef<const Row *> Rules) {
 
   if (static const Symbol Assign("<assign>"); Made.Is == Kind::Assignment)
     notify(Made, Assign);
+  if (static const Symbol Copy("<copy>");
+      Made.Is == Kind::Copy && Made.HasObject && !IsProject)
+    for (const Row *Rule : Run.Meanings.find({}, Copy, false, Made.Result->Id))
+      if (Rule->Names == Copy.text())
+        if (Ruling Result = apply(Made, Rule))
+          return *Result;
   // To assign to a tuple of references is to assign through them.
   if (Made.Is == Kind::Copy ||
       (Made.Is == Kind::Assignment &&

@@ -12,8 +12,10 @@ using Ruling = std::optional<Value>;
 /// and then the arguments. A rule answers for all that the call does to them.
 class LibraryCall {
 public:
-  LibraryCall(Calls &Dispatch, const Request &Made, const Row &Rule)
-      : Run(Dispatch.Run), Dispatch(Dispatch), Made(Made), Rule(Rule) {}
+  LibraryCall(Calls &Dispatch, const Request &Made, const Row &Rule,
+              llvm::ArrayRef<const Row *> Later = {})
+      : Run(Dispatch.Run), Dispatch(Dispatch), Made(Made), Rule(Rule),
+        Later(Later) {}
 
   llvm::StringRef name() const { return Made.Name.text(); }
   llvm::StringRef scope() const { return Made.Scope.text(); }
@@ -68,6 +70,12 @@ public:
     GaveAddress = true;
     return Address;
   }
+  /// Does what the rows after this one do, for a rule that adds to it.
+  Ruling next() {
+    Ruling Result = Dispatch.apply(Made, Later);
+    GaveAddress = Made.YieldsAddress;
+    return Result;
+  }
   /// A result about which nothing is known.
   Value unknown(const Cause *Why) const { return Run.unknown(result(), Why); }
 
@@ -78,6 +86,7 @@ private:
   friend class Calls;
   const Request &Made;
   const Row &Rule;
+  llvm::ArrayRef<const Row *> Later;
   bool GaveAddress = false;
 };
 

@@ -10,7 +10,7 @@ namespace torch_tidy {
 constexpr unsigned MostPasses = 12;
 
 Linker::Linker(const Program &Code, const Rules &Meanings)
-    : Code(Code), Meanings(Meanings), Stored(Code),
+    : Code(Code), Meanings(Meanings), OwnMembers(Code), Stored(*OwnMembers),
       Known(Code, Meanings, Stored) {
   for (const Function *F : Code.functions())
     for (const Function *Callee : Code.usedBy(*F))
@@ -27,6 +27,15 @@ Linker::Linker(const Program &Code, const Rules &Meanings)
     Roots.clear();
     Known.forgetProvisional();
   }
+}
+
+Linker::Linker(Linker &First, const Rules &Meanings, StringRef Topic)
+    : Code(First.Code), Meanings(Meanings), Stored(First.Stored),
+      Known(Code, Meanings, Stored, Topic) {
+  for (const Root &Next : First.Roots)
+    if (Next.Is != Root::Dead && Known.matters(*Next.F))
+      runRoot(*Next.F, Next.Is);
+  takeTrace();
 }
 
 void Linker::markRun(const Activation &Run) {
@@ -97,7 +106,11 @@ void Linker::runRoot(const Function &F, Root::Kind Is) {
        ArrayRef(F.Variables).take_front(F.ParameterCount))
     Values.push_back(Run.unknown(Code.type(Parameter.Type), Why));
   Calls Dispatch(Run, Known);
+  for (Domain *Watcher : Meanings.domains())
+    Watcher->entering(Run);
   Dispatch.run(F, Values);
+  for (Domain *Watcher : Meanings.domains())
+    Watcher->leaving(Run, Own);
   holdPointees(Run);
   for (Step &Taken : Own.Log.Steps)
     Taken.IsSupposed |= Is == Root::Supposed;
@@ -146,7 +159,10 @@ void Linker::runPass() {
       runRoot(*F, Root::Entry);
       RunLeftovers();
     }
+  takeTrace();
+}
 
+void Linker::takeTrace() {
   std::vector<const Activation *> Logs;
   Logs.reserve(Roots.size());
   for (const Root &Next : Roots)

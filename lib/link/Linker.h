@@ -30,8 +30,13 @@ struct Root {
 class Linker {
 public:
   Linker(const Program &Code, const Rules &Meanings);
+  /// Runs once more those roots of \p First that lead to a row of \p Topic. It
+  /// takes what First has learned, and learns nothing.
+  Linker(Linker &First, const Rules &Meanings, llvm::StringRef Topic);
 
   const Trace &trace() const { return *Seen; }
+  const Program &code() const { return Code; }
+  const Members &members() const { return Stored; }
   const std::deque<Root> &roots() const { return Roots; }
 
 private:
@@ -40,11 +45,13 @@ private:
 
   void runPass();
   void runRoot(const Function &F, Root::Kind Is);
+  void takeTrace();
   void markRun(const Activation &Run);
 
   const Program &Code;
   const Rules &Meanings;
-  Members Stored;
+  std::optional<Members> OwnMembers;
+  Members &Stored;
   Summaries Known;
   llvm::DenseSet<const Function *> Used;
 

@@ -21,6 +21,13 @@ public:
   /// Why.
   Value valueOf(Frame &Run, Symbol Id, const Cause *Why);
 
+  /// Whether the project gives the field \p Id null, and never anything else.
+  bool isAlwaysNull(Symbol Id) const {
+    auto Own = Known.find(Id);
+    return Own != Known.end() && !Own->second.IsPending &&
+           Own->second.Shape.only<Null>();
+  }
+
   /// The worlds in which a method of the class \p Id insists on another model.
   Condition refusedBy(Symbol Id) const { return Refusals.lookup(Id); }
 

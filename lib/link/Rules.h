@@ -15,6 +15,7 @@ namespace torch_tidy {
 class Frame;
 class LibraryCall;
 class Trace;
+struct Root;
 
 /// The result of a call, or nothing to leave the call to the next rule. A rule
 /// that only records a fact gives nothing.
@@ -32,8 +33,9 @@ using CallRule = std::optional<Value> (*)(LibraryCall &);
 /// "<new>" is a constructor, "<convert>" a conversion operator, "<items>" what
 /// a range-based `for` walks, as a List, "<reference>" what a wrapper refers
 /// to, and "<constant>" an enumerator. Copies and assignments need no rule, but
-/// "<assign>" sees each assignment, and ".name" each use of a library's data
-/// member that may write to it.
+/// "<copy>" may copy a base class's part of an object, "<assign>" sees each
+/// assignment, and ".name" each use of a library's data member that may write
+/// to it.
 struct Row {
   const char *Scopes;
   const char *Names;
@@ -63,6 +65,9 @@ public:
                                        const CppType &T, const Value &Held) {
     return std::nullopt;
   }
+  /// Sees the outside world before and after it calls a root.
+  virtual void entering(Frame &Run) {}
+  virtual void leaving(Frame &Run, const Root &From) {}
   /// Sees \p Object as its constructor \p F leaves it.
   virtual void constructed(Frame &Run, const Function &F, const Value &Object) {
   }

@@ -29,7 +29,8 @@ struct Fault {
   std::string Advice;
   Location Related; ///< A second place that bears on it,
   std::string RelatedNote;
-  bool IsRisk = false; ///< It is a warning at most.
+  bool IsRisk = false;     ///< It is a warning at most.
+  std::vector<Note> Steps; ///< How its operands came to be as they are.
 };
 
 /// Why a value is not known. These are interned.

@@ -6,8 +6,9 @@ using namespace llvm;
 namespace torch_tidy {
 
 bool operator==(const Saved &A, const Saved &B) {
-  return std::tie(A.Is, A.Name, A.Dtype, A.Sizes, A.Items, A.HasMore) ==
-         std::tie(B.Is, B.Name, B.Dtype, B.Sizes, B.Items, B.HasMore);
+  return std::tie(A.Is, A.Name, A.Dtype, A.Sizes, A.Items, A.HasMore,
+                  A.IsOnGpu) == std::tie(B.Is, B.Name, B.Dtype, B.Sizes,
+                                         B.Items, B.HasMore, B.IsOnGpu);
 }
 
 std::string toString(const Saved &Value) {
@@ -17,8 +18,9 @@ std::string toString(const Saved &Value) {
                                       "tuple",   "dict", "object"};
   if (Value.Is != Saved::Tensor)
     return Words[Value.Is];
-  return text("{0}[{1}]", toString(Value.Dtype),
-              make_range(Value.Sizes.begin(), Value.Sizes.end()));
+  return text("{0}[{1}]{2}", toString(Value.Dtype),
+              make_range(Value.Sizes.begin(), Value.Sizes.end()),
+              Value.IsOnGpu ? " on GPU" : "");
 }
 
 } // namespace torch_tidy

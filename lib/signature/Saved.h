@@ -38,6 +38,7 @@ struct Saved {
   std::vector<Saved> Items; ///< In the file's order.
   /// It has further items, such as those whose keys are not strings.
   bool HasMore = false;
+  bool IsOnGpu = false; ///< Or on any other device than the CPU.
 
   /// The item called \p Wanted, or null.
   const Saved *find(llvm::StringRef Wanted) const {

@@ -97,6 +97,7 @@ std::optional<Saved> parseLeaf(StringRef Text) {
       return Saved{Is};
   auto [Dtype, Sizes] = Text.split('[');
   Saved Tensor{Saved::Tensor, "", scalarTypeCalled(Dtype)};
+  Tensor.IsOnGpu = Sizes.consume_back(" on GPU");
   if (toString(Tensor.Dtype) != Dtype || !Sizes.consume_back("]"))
     return std::nullopt;
   for (StringRef Size : splitItems(Sizes))

@@ -73,7 +73,8 @@ static Expected<ExitStatus> runAudit() {
     return Problem;
   errs() << "torch-tidy: " << counted(Report.FileCount, "file") << ", "
          << counted(Run->Result.Findings.size(), "finding") << "; "
-         << toString(Report.Accesses) << '\n';
+         << toString(Report.Accesses) << describeFound(Run->Result.FoundFiles)
+         << '\n';
   return Run->Result.Problems.empty() ? ExitStatus::Clean
                                       : ExitStatus::Incomplete;
 }

@@ -26,6 +26,8 @@ struct AccessCounts {
 
 /// "accesses: 1 typed, 2 verified, 3 unverified, 4 computed".
 std::string toString(const AccessCounts &Counts);
+/// The end of the closing line, for the files that load calls have bound.
+std::string describeFound(llvm::ArrayRef<std::string> Files);
 
 struct RunReport {
   const ProjectRoot &Root;
@@ -38,6 +40,7 @@ struct RunReport {
   size_t KnownFindings = 0; ///< Those that the baseline kept out of Findings.
   Baseline NoLongerFound;
   std::vector<std::string> Warnings;
+  std::vector<std::string> FoundFiles;
 };
 
 void printText(llvm::raw_ostream &OS, const RunReport &Run);

@@ -78,6 +78,7 @@ void printJson(raw_ostream &OS, const RunReport &Run) {
                    JSON.attribute("fixed", Found.State == FixState::Applied);
                  });
     JSON.attribute("problems", json::Array(map_range(Run.Problems, utf8)));
+    JSON.attribute("boundByPath", json::Array(map_range(Run.FoundFiles, utf8)));
     JSON.attribute("warnings", json::Array(map_range(Run.Warnings, utf8)));
     JSON.attribute("files", Run.MainFiles.size());
     JSON.attributeObject("accesses",

@@ -27,6 +27,14 @@ std::string toString(const AccessCounts &Counts) {
               Counts.Computed);
 }
 
+std::string describeFound(ArrayRef<std::string> Files) {
+  constexpr size_t MostNamed = 5;
+  std::vector<std::string> Named = Files.take_front(MostNamed);
+  if (Files.size() > MostNamed)
+    Named.push_back(text("{0} more", Files.size() - MostNamed));
+  return Files.empty() ? "" : "; bound by path: " + listInProse(Named);
+}
+
 static raw_ostream &note() { return WithColor::note(errs(), "torch-tidy"); }
 
 /// A baseline always records them, so that it serves with the option too.
@@ -259,7 +267,8 @@ private:
       errs() << " (" << counted(Errors, "error") << ")";
     if (Run.HasBaseline)
       errs() << ", " << Run.KnownFindings << " in the baseline";
-    errs() << "; " << toString(Run.Accesses) << '\n';
+    errs() << "; " << toString(Run.Accesses) << describeFound(Run.FoundFiles)
+           << '\n';
   }
 
   ExitStatus status() const {
@@ -321,6 +330,7 @@ Expected<ExitStatus> report(const ReportOptions &Options, Outcome Result,
   RunReport Run{Root, Files, mainFiles(Summaries)};
   Run.Problems = std::move(Result.Problems);
   Run.Warnings = std::move(Result.Warnings);
+  Run.FoundFiles = std::move(Result.FoundFiles);
   for (const InventoryAccess &Access : Result.Seen.Accesses)
     Run.Accesses.add(Access.Status);
   return Reporter(Options, Settings, Covered, std::move(Run))

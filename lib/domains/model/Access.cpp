@@ -24,7 +24,7 @@ Attempt unproved(Frame &Run, const Datum &Subject, const Cause *Why) {
   } else if (const Cause *Own =
                  Subject.is<Unknown>() ? Run.causeOf(Subject) : nullptr;
              !Why && Own && Own->Is != Cause::Input && !Own->IsUnset &&
-             !Run.domain<ModelDomain>().Bound.all().empty()) {
+             Run.domain<ModelDomain>().hasModels(Run)) {
     Given.Why = Own;
   }
   Result.Doubt = Given.Why = Given.Why ? Given.Why : unbound();

@@ -3,6 +3,7 @@
 #include "lib/link/Trace.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -44,13 +45,9 @@ static bool holdsScriptModule(const Program &Code, const CppType &T) {
   return Inner ? holdsScriptModule(Code, *Inner) : isScriptModule(Code, T);
 }
 
-std::vector<Symbol> bindableNames(const Summary &Unit) {
-  const Summary *Only = &Unit;
-  Program Code(Only, /*IsWhole=*/false);
-  auto Holds = [&](Symbol Type) {
-    return holdsScriptModule(Code, Code.type(Type));
-  };
-  std::vector<Symbol> Names;
+/// Adds the variables and members of \p Unit whose type \p Holds.
+static void addVariables(const Summary &Unit, function_ref<bool(Symbol)> Holds,
+                         std::vector<Symbol> &Names) {
   for (const Global &Variable : Unit.Globals)
     if (Holds(Variable.Type))
       Names.push_back(Variable.Name);
@@ -58,14 +55,40 @@ std::vector<Symbol> bindableNames(const Summary &Unit) {
     for (const Field &Member : Owner.Fields)
       if (Holds(Member.Type) && !Owner.IsClosure)
         Names.emplace_back(text("{0}::{1}", Owner.Name, Member.Name));
-  for (const Function &F : Unit.Functions) {
+  for (const Function &F : Unit.Functions)
     for (const Variable &Local : F.Variables)
       if (Holds(Local.Type) && !Local.Name.empty())
         Names.emplace_back(text("{0}::{1}", F.Header.Name, Local.Name));
+}
+
+std::vector<Symbol> bindableNames(const Summary &Unit) {
+  const Summary *Only = &Unit;
+  Program Code(Only, /*IsWhole=*/false);
+  auto Holds = [&](Symbol Type) {
+    return holdsScriptModule(Code, Code.type(Type));
+  };
+  std::vector<Symbol> Names;
+  addVariables(Unit, Holds, Names);
+  for (const Function &F : Unit.Functions)
     if (Holds(F.Header.Returns) ||
         any_of(F.Nodes, [&](const Node &Next) { return Holds(Next.Type); }))
       Names.push_back(F.Header.Name);
-  }
+  return Names;
+}
+
+std::vector<Symbol> loadableNames(const Summary &Unit) {
+  const Summary *Only = &Unit;
+  Program Code(Only, /*IsWhole=*/false);
+  auto Holds = [&](Symbol Type) {
+    const CppType &T = Code.referred(Code.type(Type));
+    return Code.findBase(T, "torch::nn::ModuleHolder") ||
+           Code.findBase(Code.argument(T), "torch::nn::Module");
+  };
+  std::vector<Symbol> Names;
+  for (const CppType &T : Unit.Types)
+    if (Holds(T.Id) || Code.findBase(T, "torch::nn::Module"))
+      Names.push_back(T.Name);
+  addVariables(Unit, Holds, Names);
   return Names;
 }
 
@@ -193,6 +216,8 @@ std::optional<Value> ModelDomain::observe(Frame &Run, Symbol Name,
                     }) > 1;
   };
   auto Module = [&](const Datum &One) -> Value {
+    if (KeepsUnloaded && One.is<Null>())
+      return One;
     // After `m = m.attr("encoder").toModule()`, m is the encoder.
     if (const auto *Known = One.as<ScriptValue>();
         Known && (Places.empty() || Known->BoundAs == Name))
@@ -217,8 +242,60 @@ std::optional<Value> ModelDomain::observe(Frame &Run, Symbol Name,
   return New == Held ? std::nullopt : std::optional(New);
 }
 
+bool ModelDomain::hasModels(Frame &Run) const {
+  if (Bound.all().empty())
+    Run.consult();
+  return !Bound.all().empty();
+}
+
+Value ModelDomain::loadFrom(Frame &Run, const Value &Path) {
+  Value Any = makeTerm(Unproved{nullptr, {}, nullptr, /*IsLoaded=*/true});
+  if (!placesOf(*Run.Log.F).empty())
+    return bindBySource(Run, Any);
+  return Run.each(Path, [&](const Datum &One) -> Value {
+    if (One.is<Unknown>() && Run.causeOf(One)->Is == Cause::Failed)
+      return One;
+    if (!One.is<String>())
+      return Any;
+    Run.record(FileUsed{FileUsed::AsScript, One.as<String>()->Text});
+    auto Known = Loaded.find({One.as<String>()->Text, Run.Now.At});
+    if (Known == Loaded.end()) {
+      Run.consult();
+      return Run.Symbols.fresh(
+          Run.lostHere("it is not known yet", Cause::Failed));
+    }
+    return Known->second ? modelsAt(Known->second, {}) : Any;
+  });
+}
+
+const BoundModel *ModelDomain::fileAt(Symbol Path, Site Loader) {
+  StringRef Own = sys::path::remove_leading_dotslash(Path.text());
+  bool IsWritten = any_of(Writes, [&](const FileUsed &Write) {
+    StringRef Other = sys::path::remove_leading_dotslash(Write.Path.text());
+    return Write.IsStart ? Own.starts_with(Other) : Own == Other;
+  });
+  return IsWritten ? nullptr : Bound.find(Own, Loader.where().File);
+}
+
+bool ModelDomain::learnFiles(const Trace &Seen) {
+  std::vector<Found<FileUsed>> Uses = Seen.facts<FileUsed>(Trace::Unguarded);
+  Writes.clear();
+  for (const auto &Use : Uses)
+    if (Use->How == FileUsed::Written)
+      Writes.push_back(*Use);
+  size_t Before = Loaded.size();
+  for (const auto &Use : Uses)
+    if (Use->How == FileUsed::AsScript &&
+        !Loaded.contains({Use->Path, Use.At->At.At})) {
+      const BoundModel *File = fileAt(Use->Path, Use.At->At);
+      Loaded[{Use->Path, Use.At->At.At}] =
+          File && File->Contents.hasCode() ? Bound.bind(*File) : nullptr;
+    }
+  return Loaded.size() != Before;
+}
+
 bool ModelDomain::learn(const Trace &Seen) {
-  bool Grew = false;
+  bool Grew = learnFiles(Seen);
   for (const auto &Added : Seen.facts<AddedName>(Trace::Unguarded))
     for (const Alternative &Name : Added->Name) {
       const auto *Vacant = Name.Is.as<Vague>();

@@ -9,8 +9,7 @@ namespace torch_tidy {
 /// Knows which model each module is, and which names the code adds to models.
 class ModelDomain final : public Domain {
 public:
-  ModelDomain(const Program &Code, const Models &Bound)
-      : Bound(Bound), Code(Code) {}
+  ModelDomain(const Program &Code, Models &Bound) : Bound(Bound), Code(Code) {}
 
   bool watches(const CppType &T) override;
   std::optional<Value> observe(Frame &Run, Symbol Name, Symbol FieldId,
@@ -20,6 +19,13 @@ public:
   /// \p Module, with the models of the running function in the place of one
   /// that is loaded or comes from outside.
   Value bindBySource(Frame &Run, const Value &Module);
+
+  /// Whether any script model is bound, which a later pass may change.
+  bool hasModels(Frame &Run) const;
+  /// The module that torch::jit::load gives for the string \p Path.
+  Value loadFrom(Frame &Run, const Value &Path);
+  /// The project's file at \p Path, unless the project itself writes that.
+  const BoundModel *fileAt(Symbol Path, Site Loader);
 
   /// Whether some code may give \p Module the name \p Name.
   bool mayBeAdded(Frame &Run, const Definition &Module, llvm::StringRef Name);
@@ -32,9 +38,12 @@ public:
   /// The TorchScript type of an IValue that is made from a \p T, or null.
   const Type *scriptTypeOf(const CppType &T);
 
-  const Models &Bound;
+  Models &Bound;
+  /// A binding leaves a module that was never loaded as it is.
+  bool KeepsUnloaded = false;
 
 private:
+  bool learnFiles(const Trace &Seen);
   Value modelsAt(llvm::ArrayRef<const ModelPlace *> Places, Symbol BoundAs);
   llvm::ArrayRef<const ModelPlace *> placesOf(const Function &F) const;
   Value rebind(Frame &Run, const Value &Held, const CppType &T,
@@ -48,6 +57,9 @@ private:
   /// Names, or their starts, by module. Null stands for any module.
   llvm::DenseMap<const Definition *, llvm::DenseSet<Symbol>> Names, Starts,
       Changed;
+  std::vector<FileUsed> Writes;
+  /// For each path that a script module is loaded from, its model or null.
+  llvm::DenseMap<std::pair<Symbol, const Node *>, const ModelPlace *> Loaded;
   llvm::DenseSet<const Method *> Extended, Reduced;
   llvm::DenseMap<const CppType *, const Type *> ScriptTypes;
 };
@@ -57,6 +69,8 @@ bool isScriptModule(const Program &Code, const CppType &T);
 /// The members, variables and functions of \p Unit that a model can be bound
 /// to.
 std::vector<Symbol> bindableNames(const Summary &Unit);
+/// Likewise, the classes and variables that a checkpoint can be loaded into.
+std::vector<Symbol> loadableNames(const Summary &Unit);
 
 } // namespace torch_tidy
 

@@ -40,7 +40,7 @@ std::vector<InventoryModel> listModelMembers(const Models &Bound,
     if (Use->Is < ScriptUse::Invoke && Use->Place && !Use->Member.empty())
       Uses[Use->Place->Model][Use->Member.str()].insert(Use.where());
   std::vector<InventoryModel> All;
-  for (const BoundModel &Model : Bound.all()) {
+  for (const BoundModel &Model : make_pointee_range(Bound.all())) {
     std::vector<ModelMember> Members;
     listMembers(Model, Model.Contents.root(), "", Uses[&Model], Members);
     stable_sort(Members, [](auto &A, auto &B) { return A.Path < B.Path; });

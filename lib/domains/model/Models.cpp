@@ -1,7 +1,9 @@
 #include "lib/domains/model/Models.h"
 #include "lib/formats/ReadSignature.h"
+#include "lib/signature/Formats.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -53,6 +55,12 @@ Models::Models(const Config &Options, const ProjectRoot &Root,
     : Options(Options), Root(Root) {
   for (const ModelBinding &Declared : Options.Models) {
     Expected<const BoundModel *> Model = read(Declared.File);
+    if (Model && !(*Model)->Contents.hasCode()) {
+      Checkpoints.push_back({&Declared, *Model, intern(Type())});
+      continue;
+    }
+    if (Model && !is_contained(Scripted, *Model))
+      Scripted.push_back(*Model);
     Expected<Type> Holds = Model ? findSubmodule(**Model, Declared.Submodule)
                                  : Expected<Type>(Model.takeError());
     if (Holds)
@@ -80,15 +88,90 @@ choose(ArrayRef<ModelPlace> Places,
   return Chosen;
 }
 
+static bool binds(const ModelBinding &Declared, Symbol QualifiedName) {
+  return any_of(Declared.Names, [&](StringRef Name) {
+    return namesEntity(Name, QualifiedName.text());
+  });
+}
+
 ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName) const {
   auto [Entry, IsNew] = ByName.try_emplace(QualifiedName);
   if (IsNew)
     Entry->second = choose(Places, [&](const ModelBinding &Declared) {
-      return any_of(Declared.Names, [&](StringRef Name) {
-        return namesEntity(Name, QualifiedName.text());
-      });
+      return binds(Declared, QualifiedName);
     });
   return Entry->second;
+}
+
+std::vector<const ModelPlace *>
+Models::checkpointsOf(Symbol QualifiedName) const {
+  std::vector<const ModelPlace *> All =
+      choose(Checkpoints, [&](const ModelBinding &Declared) {
+        return binds(Declared, QualifiedName);
+      });
+  append_range(All, boundTo(QualifiedName));
+  return All;
+}
+
+void Models::refuseCheckpoints(function_ref<std::vector<Symbol>()> ScriptPlaces,
+                               std::vector<std::string> &Problems) const {
+  if (Checkpoints.empty())
+    return;
+  std::vector<Symbol> Names = ScriptPlaces();
+  for (const auto &[Declared, File, Holds] : Checkpoints)
+    if (Declared->Names.empty() || !Declared->Sources.empty() ||
+        any_of(Names, [Declared = Declared](Symbol Name) {
+          return binds(*Declared, Name);
+        }))
+      Problems.push_back(text(
+          "{0}: {1}: this is {2}, which holds no code; for a script module, "
+          "bind the file that "
+          "torch.jit.script(model).save(path) or torch.jit.trace writes",
+          Declared->DeclaredAt, File->File, describeFormat(File->Contents)));
+}
+
+SoughtFile SoughtFile::at(std::string Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status))
+    return {std::move(Path)};
+  return {std::move(Path),
+          text("{0} {1}", Status.getSize(),
+               Status.getLastModificationTime().time_since_epoch().count())};
+}
+
+const BoundModel *Models::find(StringRef Written, Symbol Source) {
+  const Config &Own = SettingsOf ? SettingsOf(Source) : Options;
+  auto [Known, IsNew] = ByPath.try_emplace(Own.File + '\0' + Written.str());
+  if (!IsNew || !Own.FindsModels || Written.contains('\0'))
+    return Known->second;
+  for (const std::string &Folder : {Own.Directory, Root.directory()}) {
+    SmallString<256> Path(sys::path::is_absolute(Written) ? "" : Folder);
+    sys::path::append(Path, Written);
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    if (Folder.empty() || !Path.starts_with(Folder + "/") ||
+        Sought.emplace_back(SoughtFile::at(Path.str().str())).Version.empty())
+      continue;
+    if (Error Problem = read(Path.str().str()).moveInto(Known->second))
+      Warnings.push_back(text("the code loads a file that is not checked: {0}",
+                              toString(std::move(Problem))));
+    else if (!is_contained(FoundFiles, Known->second->File))
+      FoundFiles.push_back(Known->second->File);
+    break;
+  }
+  return Known->second;
+}
+
+const ModelPlace *Models::bind(const BoundModel &Found) {
+  static const ModelBinding ByItsPath;
+  if (!is_contained(Scripted, &Found))
+    Scripted.push_back(&Found);
+  return &FoundPlaces
+              .try_emplace(
+                  &Found,
+                  ModelPlace{
+                      &ByItsPath, &Found,
+                      intern(Type{Type::Named, {}, Found.Contents.Root})})
+              .first->second;
 }
 
 bool Models::matchesSource(ArrayRef<std::string> Globs, Symbol File) const {

@@ -5,6 +5,7 @@
 #include "lib/signature/Signature.h"
 #include "lib/support/ProjectRoot.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
 #include <deque>
 
 namespace torch_tidy {
@@ -22,17 +23,48 @@ struct ModelPlace {
   const Type *Holds;
 };
 
-/// The configured models, read, and which of them is bound where.
+/// A file that a load call names, as it was when it was looked for.
+struct SoughtFile {
+  std::string Path; ///< Absolute.
+  std::string Version;
+
+  static SoughtFile at(std::string Path);
+  bool isCurrent() const { return at(Path).Version == Version; }
+};
+
+/// The models and checkpoints, read, and which of them is bound where.
 class Models {
 public:
   /// A model that cannot be read is left out, with a line in \p Problems.
   Models(const Config &Options, const ProjectRoot &Root,
          std::vector<std::string> &Problems);
 
-  const std::deque<BoundModel> &all() const { return Read; }
+  /// The script models that are bound, and every file that is configured.
+  llvm::ArrayRef<const BoundModel *> all() const { return Scripted; }
+  const std::deque<BoundModel> &files() const { return Read; }
   /// Those bound to the member, variable or function \p QualifiedName.
   llvm::ArrayRef<const ModelPlace *> boundTo(Symbol QualifiedName) const;
   llvm::ArrayRef<const ModelPlace *> boundToSource(Symbol File) const;
+
+  /// Those bound to a module's class or variable, as what is loaded into it.
+  std::vector<const ModelPlace *> checkpointsOf(Symbol QualifiedName) const;
+  /// Adds to \p Problems each file without code that is bound to one of
+  /// \p ScriptPlaces.
+  void refuseCheckpoints(llvm::function_ref<std::vector<Symbol>()> ScriptPlaces,
+                         std::vector<std::string> &Problems) const;
+
+  /// The file that the project has at \p Path, as \p Source writes that, or
+  /// null.
+  const BoundModel *find(llvm::StringRef Path, Symbol Source);
+  /// If set, it gives the configuration of a source, which find() obeys.
+  llvm::function_ref<const Config &(Symbol Source)> SettingsOf;
+  /// Binds \p Found, which has code, to the calls that load it.
+  const ModelPlace *bind(const BoundModel &Found);
+  /// Each place that find() has looked in, and the files that it has given.
+  std::vector<SoughtFile> Sought;
+  std::vector<std::string> FoundFiles;
+  /// Why some that are there could not be read.
+  std::vector<std::string> Warnings;
 
   /// Records that an access works on the module that \p Place binds. A binding
   /// that is never marked has no effect, and the user is told.
@@ -51,7 +83,10 @@ private:
   const Config &Options;
   const ProjectRoot &Root;
   std::deque<BoundModel> Read;
-  std::vector<ModelPlace> Places;
+  std::vector<const BoundModel *> Scripted;
+  std::vector<ModelPlace> Places, Checkpoints;
+  llvm::StringMap<const BoundModel *> ByPath;
+  std::map<const BoundModel *, ModelPlace> FoundPlaces;
   mutable llvm::DenseMap<Symbol, std::vector<const ModelPlace *>> ByName,
       BySource;
   mutable std::map<std::string, Type> Types;

@@ -14,6 +14,7 @@ std::vector<Symbol> traitsOfLibtorch(StringRef IValueHeader) {
     {PlainKeywordError, "ATen/core/function_schema_inl.h", "runtime_error(findErrorInKwargs"},
     {PlainScalarError, "ATen/core/ivalue.h", "runtime_error(\"IValue is not a Scalar"},
     {TestsItemClass, "torch/csrc/api/include/torch/nn/modules/container/modulelist.h", "Unable to cast module"},
+    {VirtualModule, "torch/csrc/api/include/torch/nn/cloneable.h", "public virtual Module"},
   };
   // clang-format on
   std::vector<Symbol> Traits;

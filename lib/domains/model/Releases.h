@@ -15,6 +15,8 @@ constexpr llvm::StringLiteral PlainKeywordError = "plain keyword error",
                               PlainScalarError = "plain scalar error";
 /// A container's at<T>() throws for a wrong T, where earlier releases crash.
 constexpr llvm::StringLiteral TestsItemClass = "tests item class";
+/// nn::Module is a virtual base of Cloneable, so to copy that does not copy it.
+constexpr llvm::StringLiteral VirtualModule = "virtual module";
 
 /// The traits of the libtorch that defines c10::IValue in \p IValueHeader.
 std::vector<Symbol> traitsOfLibtorch(llvm::StringRef IValueHeader);

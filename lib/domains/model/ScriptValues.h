@@ -96,6 +96,15 @@ struct ChangedName {
   const Definition *Module = nullptr; ///< Null if it may be any.
   Symbol Name;                        ///< Empty if it may be any.
 };
+/// Code loads a script module from a file, or writes a file. With IsStart, only
+/// so much of its path is known.
+struct FileUsed {
+  enum Purpose : uint8_t { AsScript, Written };
+
+  Purpose How = AsScript;
+  Symbol Path;
+  bool IsStart = false;
+};
 /// Code, or a model, may add a key to a dictionary that Callee returned.
 struct AddedKey {
   const Method *Callee = nullptr;

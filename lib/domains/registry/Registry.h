@@ -29,6 +29,9 @@ public:
 
   const Program &Code;
   const NodeUses Uses;
+  /// If set, it sees each change to a module, and what is put there.
+  void (*OnChange)(Frame &, Record, const Registered &,
+                   const Value &) = nullptr;
 
 private:
   std::string ConfiguredNames;

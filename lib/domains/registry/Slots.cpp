@@ -1,5 +1,6 @@
 #include "lib/domains/registry/Slots.h"
 #include "lib/domains/registry/BuiltinLayers.h"
+#include "lib/domains/registry/Registry.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -194,6 +195,9 @@ static void apply(Frame &Run, ModuleRef Module, Registered Made,
     Run.store(followedSlot(Whole), Integer{0});
   Run.store(changeSlot(Whole),
             Run.Symbols.fresh(Run.lostHere("the module is changed")));
+
+  if (auto *Watch = Run.domain<Registry>().OnChange)
+    Watch(Run, Whole, Made, Item);
 
   // What a method of a class does, it may do for any class derived from that.
   Made.Owner = Run.Code.findClass(Module.Written->Id)

@@ -20,6 +20,12 @@ ScalarType dtypeOf(const Pickled &Storage) {
                                       : ScalarType::Unknown;
 }
 
+bool isOnGpu(const Pickled &Storage) {
+  const Pickled *Where =
+      Storage.Is == Pickled::Persistent ? Storage.Arguments->item(3) : nullptr;
+  return Where && Where->Text != "cpu";
+}
+
 /// Whether \p Function gives its first argument, with a type or a flag added.
 bool isWrapper(const Pickled &Function) {
   if (Function.Module == "torch.jit._pickle")
@@ -198,6 +204,7 @@ private:
     // Version 3 is for the dtypes that have no class of storage.
     if (Function.Text != "_rebuild_tensor_v3")
       Result.Dtype = dtypeOf(*Arguments.item(0));
+    Result.IsOnGpu = isOnGpu(*Arguments.item(0));
     for (const Pickled *Size : Sizes->Items) {
       if (Size->Number.value_or(-1) < 0)
         return {};

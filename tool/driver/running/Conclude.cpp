@@ -74,6 +74,7 @@ static Outcome joinOutcomes(std::vector<Outcome> Parts) {
     Take(All.UnusedSuppressions, Part.UnusedSuppressions);
     Take(All.Problems, Part.Problems);
     Take(All.Warnings, Part.Warnings);
+    Take(All.FoundFiles, Part.FoundFiles);
     Take(All.Seen.Accesses, Part.Seen.Accesses);
     Take(All.Seen.CommHooks, Part.Seen.CommHooks);
     Take(All.Seen.Models, Part.Seen.Models);
@@ -299,7 +300,7 @@ Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
   if (Made.IsComplete)
     reportIdleSettings(Run, Configs, Made.Used);
   for (std::vector<std::string> *Lines :
-       {&Run.Result.Problems, &Run.Result.Warnings}) {
+       {&Run.Result.Problems, &Run.Result.Warnings, &Run.Result.FoundFiles}) {
     sort(*Lines);
     Lines->erase(llvm::unique(*Lines), Lines->end());
   }

@@ -1,0 +1,225 @@
+/// \file
+/// Convolutions, pooling, normalisation and recurrence.
+
+#include "lib/tensors/Operators.h"
+
+using namespace llvm;
+
+namespace torch_tidy::tensors {
+
+/// How many places a window of \p Kernel has along \p Length.
+static Size slide(Call &C, size_t Axis, Size Length, Size Kernel,
+                  Size DefaultStride) {
+  StringRef Named = C["padding"].Words;
+  if (Named.ends_with_insensitive("same"))
+    return Length;
+  Size Stride = C.along("stride", Axis, DefaultStride),
+       Padding = Named.ends_with_insensitive("valid")
+                     ? Size::of(0)
+                     : C.along("padding", Axis, Size::of(0)),
+       Span = C.along("dilation", Axis, Size::of(1)) * (Kernel + Size::of(-1)) +
+              Size::of(1);
+  std::optional<int64_t> RoundsUp = C.count("ceil_mode", 0);
+  if (!Stride.isKnown() || Stride.Count < 1 || !Padding.isKnown() ||
+      !Span.isKnown() || !RoundsUp)
+    return {};
+  if (Stride.is(1) && Span.is(2 * Padding.Count + 1))
+    return Length;
+  if (!Length.isKnown())
+    return {};
+  int64_t Room = Length.Count + 2 * Padding.Count - Span.Count +
+                 (*RoundsUp ? Stride.Count - 1 : 0);
+  if (Room < 0) {
+    C.fail(text("has a window of {0}, but is given a size of {1}{2}",
+                Span.Count, Length.Count,
+                Padding.Count
+                    ? text(", padded to {0}", Length.Count + 2 * Padding.Count)
+                    : ""),
+           "pad it, or use a smaller kernel or a larger input");
+    return {};
+  }
+  // No window starts in the padding at the end.
+  int64_t Steps = Room / Stride.Count;
+  return Size::of(Steps + (!*RoundsUp || Steps * Stride.Count <
+                                             Length.Count + Padding.Count));
+}
+
+static Size spread(Call &C, size_t Axis, Size Length, Size Kernel) {
+  if (C.has("output_size"))
+    return {};
+  Size One = Size::of(1), Less = Size::of(-1);
+  return (Length + Less) * C.along("stride", Axis, One) +
+         Size::of(-2) * C.along("padding", Axis, Size::of(0)) +
+         C.along("dilation", Axis, One) * (Kernel + Less) +
+         C.along("output_padding", Axis, Size::of(0)) + One;
+}
+
+static Arg convolve(Call &C) {
+  const TensorType &Weight = C.tensor("weight");
+  // A trace has one operator for all, which needs the batch.
+  bool IsTraced = !C.dimensions();
+  std::optional<int64_t> IsTransposed =
+      C.count("transposed", C.Name.contains("transpose"));
+  ScalarType Dtype = C.sameDtype("self", "weight");
+  if (!IsTransposed || (IsTraced && (!Weight.HasRank || Weight.rank() < 3)))
+    return TensorType{Dtype};
+  size_t Dimensions = IsTraced ? Weight.rank() - 2 : C.dimensions();
+  TensorType Input =
+      C.ranked(C.tensor(), Dimensions + 1 + IsTraced, Dimensions + 2);
+
+  Size Groups = C.along("groups", 0, Size::of(1)),
+       First = Weight.fromEnd(Dimensions + 2),
+       Second = Weight.fromEnd(Dimensions + 1) * Groups;
+  Size Takes = *IsTransposed ? First : Second;
+  if (Takes.differsFrom(Input.fromEnd(Dimensions + 1)) &&
+      Takes.isSameAs(Input.fromEnd(1)))
+    C.fail(
+        text("takes {0}, but is given {1}", counted(Takes.Count, "channel"),
+             Input.fromEnd(Dimensions + 1).Count),
+        "the channels are last here; permute() them to before the other sizes");
+  C.expect(Takes, Input.fromEnd(Dimensions + 1), "channels");
+
+  std::vector<Size> Sizes = Input.Sizes;
+  Sizes.end()[-Dimensions - 1] = *IsTransposed ? Second : First;
+  for (size_t Axis = 0; Axis < Dimensions; ++Axis) {
+    Size &Length = Sizes.end()[Axis - Dimensions],
+         Kernel = Weight.fromEnd(Dimensions - Axis);
+    Length = *IsTransposed ? spread(C, Axis, Length, Kernel)
+                           : slide(C, Axis, Length, Kernel, Size::of(1));
+  }
+  TensorType Result = Input.resized(Sizes).as(Dtype);
+  return Input.isContiguous() && Weight.isContiguous() ? Result.contiguous()
+                                                       : Result;
+}
+
+static Arg pool(Call &C) {
+  size_t Dimensions = C.dimensions();
+  TensorType Input = C.ranked(C.tensor(), Dimensions + 1, Dimensions + 2);
+  std::vector<Size> Sizes = Input.Sizes;
+  for (size_t Axis = 0; Axis < Dimensions; ++Axis) {
+    Size &Length = Sizes.end()[Axis - Dimensions],
+         Kernel = C.along("kernel_size", Axis);
+    Length = slide(C, Axis, Length, Kernel, Kernel);
+  }
+  return Input.resized(Sizes);
+}
+
+/// To a size of 1 it is a mean, which takes other ranks too.
+template <bool HasIndices> static Arg poolTo(Call &C) {
+  size_t Dimensions = C.dimensions();
+  TensorType Input = C.ranked(C.tensor(), Dimensions, SIZE_MAX);
+  std::vector<Size> Sizes = Input.Sizes;
+  for (size_t Axis = 0; Axis < Dimensions; ++Axis) {
+    Size &Length = Sizes.end()[Axis - Dimensions];
+    Length = C.along("output_size", Axis, Length);
+  }
+  if (!all_of(ArrayRef(Sizes).take_back(Dimensions),
+              [](Size One) { return One.is(1) || !One.isKnown(); }))
+    C.ranked(Input, Dimensions + 1, Dimensions + 2);
+  TensorType Result = Input.resized(Sizes);
+  return HasIndices ? Arg::list({Result, Result.as(ScalarType::Long)}) : Result;
+}
+
+/// A narrow input may go with Float weights, and keeps its dtype.
+static void normalisedLike(Call &C, StringRef Weight) {
+  C.expectFloating(C.tensor());
+  if (bytesOf(C.tensor().Dtype) != 2)
+    C.sameDtype("self", Weight);
+}
+
+static Arg batchNorm(Call &C) {
+  size_t Dimensions = C.dimensions();
+  TensorType Input =
+      Dimensions ? C.ranked(C.tensor(), Dimensions == 1 ? 2 : Dimensions + 2,
+                            Dimensions + 2)
+                 : C.tensor();
+  for (StringRef Name : {"weight", "running_mean"}) {
+    normalisedLike(C, Name);
+    if (Input.HasRank && Input.rank() > 1 && C.tensor(Name).hasRank(1))
+      C.expect(C.tensor(Name).Sizes[0], Input.Sizes[1], "channels");
+  }
+  return Input.resized(Input.Sizes);
+}
+
+static Arg groupNorm(Call &C) {
+  TensorType Input = C.ranked(C.tensor(), 2, SIZE_MAX);
+  normalisedLike(C, "weight");
+  if (Input.HasRank && C.tensor("weight").hasRank(1))
+    C.expect(C.tensor("weight").Sizes[0], Input.Sizes[1], "channels");
+  return Input.resized(Input.Sizes);
+}
+
+static Arg layerNorm(Call &C) {
+  const TensorType &Input = C.tensor();
+  normalisedLike(C, "weight");
+  std::vector<Size> Last =
+      C.sizes("normalized_shape").value_or(std::vector<Size>());
+  bool Fits = !Input.HasRank || Input.rank() >= Last.size();
+  for (size_t Back = 1; Back <= Last.size(); ++Back)
+    Fits &= !Last.end()[-Back].differsFrom(Input.fromEnd(Back));
+  if (!Fits)
+    return C.fail(text("takes a tensor of {0}, but is given {1}",
+                       toString(Last, false),
+                       toString(Input.Sizes, Input.HasRank)),
+                  "it normalises over the last sizes");
+  return Input.resized(Input.Sizes);
+}
+
+static Arg sameSizes(Call &C) { return C.tensor().resized(C.tensor().Sizes); }
+
+static Arg resample(Call &C) {
+  const TensorType &Input = C.tensor();
+  std::vector<Size> Sizes =
+      ArrayRef(Input.Sizes).take_front(Input.HasRank ? 2 : 0);
+  Sizes.resize(Input.rank());
+  return Input.resized(Sizes);
+}
+
+static Arg recur(Call &C) {
+  TensorType Input = C.ranked(C.tensor(), 3, 3);
+  ScalarType Dtype = C.sameDtype("self", "weight_ih_l0");
+  C.expect(C.along("input_size", 0), Input.Sizes[2], "features");
+  std::optional<int64_t> IsBatchFirst = C.count("batch_first", 0),
+                         IsBoth = C.count("bidirectional", 0);
+  Size Hidden = C.along("hidden_size", 0),
+       Directions = IsBoth ? Size::of(1 + *IsBoth) : Size{},
+       Projected = C.count("proj_size", 0) == 0 ? Hidden
+                   : C.count("proj_size", 0)    ? C.along("proj_size", 0)
+                                                : Size{};
+  auto State = [&](Size Width) {
+    return Input
+        .resized({C.along("num_layers", 0, Size::of(1)) * Directions,
+                  IsBatchFirst ? Input.Sizes[!*IsBatchFirst] : Size{}, Width})
+        .as(Dtype);
+  };
+  return Arg::list(
+      {Input.resized({Input.Sizes[0], Input.Sizes[1], Projected * Directions})
+           .as(Dtype),
+       C.Name == "nn::LSTM" ? Arg::list({State(Projected), State(Hidden)})
+                            : State(Hidden)});
+}
+
+constexpr uint8_t AnyRest = Operator::TakesAnyRest;
+
+// clang-format off
+constexpr Operator Rows[] = {
+  {"conv1d conv2d conv3d", "self weight bias stride padding dilation groups", convolve},
+  {"conv_transpose1d conv_transpose2d conv_transpose3d", "self weight bias stride padding output_padding groups dilation", convolve},
+  {"_convolution", "self weight bias stride padding dilation transposed output_padding groups", convolve, AnyRest},
+  {"max_pool1d max_pool2d max_pool3d", "self kernel_size stride padding dilation ceil_mode", pool, AnyRest},
+  {"avg_pool1d avg_pool2d avg_pool3d", "self kernel_size stride padding ceil_mode", pool, AnyRest},
+  {"adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d F::adaptive_max_pool1d F::adaptive_max_pool2d", "self output_size", poolTo<false>},
+  {"adaptive_max_pool1d adaptive_max_pool2d", "self output_size", poolTo<true>},
+  {"batch_norm", "self weight bias running_mean running_var", batchNorm, AnyRest},
+  {"F::batch_norm nn::BatchNorm1d nn::BatchNorm2d nn::BatchNorm3d", "self running_mean running_var weight bias", batchNorm, AnyRest},
+  {"group_norm", "self num_groups weight bias", groupNorm, AnyRest},
+  {"layer_norm", "self normalized_shape weight bias", layerNorm, AnyRest},
+  {"instance_norm", "self", sameSizes, AnyRest},
+  {"F::interpolate", "self", resample, AnyRest},
+  {"nn::RNN nn::LSTM nn::GRU", "self state", recur},
+};
+// clang-format on
+
+ArrayRef<Operator> layers() { return Rows; }
+
+} // namespace torch_tidy::tensors
