@@ -118,21 +118,32 @@ def sizes_agree(inferred: list[str], real: list[str]) -> bool:
     return len(inferred) == len(real) and all(a in ("?", b) for a, b in zip(inferred, real))
 
 
-def compare_type(program: Program, totals: Counter) -> None:
+def compare_type(program: Program, totals: Counter, unknown: Counter) -> None:
     real_dtype, _, real_sizes = program.detail.partition("[")
     dtype, sizes = program.inferred("data_ptr"), program.inferred("permute")
     items = re.findall(r"\.\.\.|\?|-?\d+", sizes or "...")
     knows_sizes = not {"?", "..."} & set(items)
     totals["dtypes"] += dtype is not None
     totals["sizes"] += knows_sizes
+    if dtype is None or not knows_sizes:
+        unknown.update(set(program.names))
     if dtype not in (None, real_dtype) or not sizes_agree(items, re.findall(r"\d+", real_sizes)):
         totals["wrong"] += 1
         program.show("WRONG INFERENCE", f"{dtype or '?'}{sizes or '[...]'}")
 
 
+def show_unknown(programs: list[Program], unknown: Counter) -> None:
+    uses = Counter(name for each in programs if each.outcome == "runs" for name in set(each.names))
+    print(
+        "Steps whose programs often end in an unknown type:",
+        *(f"{name} {n}/{uses[name]}" for name, n in unknown.most_common() if 3 * n > uses[name]),
+    )
+
+
 def main() -> int:
     programs = read(*(Path(path).read_text(errors="replace") for path in sys.argv[1:4]))
     totals: Counter = Counter()
+    unknown: Counter = Counter()
     misses = defaultdict(list)
     for program in programs:
         totals[program.outcome] += 1
@@ -142,7 +153,7 @@ def main() -> int:
             totals["false"] += 1
             program.show("FALSE ERROR", "; ".join(f"{e['line']}: {e['message']}" for e in false))
         elif program.outcome == "runs":
-            compare_type(program, totals)
+            compare_type(program, totals, unknown)
         elif program.outcome == "crashes":
             program.show("CRASH, which counts neither way")
         elif any(line == end for line, _ in errors):
@@ -154,6 +165,7 @@ def main() -> int:
 
     for (name, message), group in sorted(misses.items(), key=lambda item: (-len(item[1]), item[0])):
         min(group, key=lambda each: len(each.text)).show(f"MISSED {len(group)}: {name}: {message}")
+    show_unknown(programs, unknown)
     unused = unused_names(Path(sys.argv[4]), programs)
     runs, throws = max(totals["runs"], 1), max(totals["throws"], 1)
     reported, dtypes, sizes = (
