@@ -73,18 +73,19 @@ static std::string wordFault(ArrayRef<const Conviction *> Alike) {
          listInProse(Subjects) + Why.After;
 }
 
-/// Only the second link follows what a copy constructor finds registered.
-static bool isInCopy(const Program &Code, const Conviction &Wrong) {
-  auto Copies = [&](const Function &F) {
-    return F.Header.Is == FunctionHeader::Constructor &&
-           F.ParameterCount == 1 &&
-           Code.referred(Code.type(F.Variables[0].Type)).Id ==
-               F.Header.ThisType;
-  };
-  bool Found = Copies(*Wrong.At.F);
+/// The step of a copy constructor that leads to \p Wrong, if that is a fault of
+/// registration. Only the second link follows what a copy has registered.
+static Site stepInCopy(const Program &Code, const Conviction &Wrong) {
+  SmallVector<Site> Steps{Wrong.At};
   for (const Trail *Call = Wrong.Calls; Call; Call = Call->Inner)
-    Found |= Copies(*Call->Callee);
-  return Found && Wrong.Why->Check.text() == "torch-invalid-registration";
+    Steps.push_back(Call->Call);
+  for (Site Step : Steps)
+    if (const Function &F = *Step.F;
+        Wrong.Why->Check.text() == "torch-invalid-registration" &&
+        F.Header.Is == FunctionHeader::Constructor && F.ParameterCount == 1 &&
+        Code.referred(Code.type(F.Variables[0].Type)).Id == F.Header.ThisType)
+      return Step;
+  return {};
 }
 
 static std::vector<Conviction> judgeShapes(Linker &Linked, Vocabulary &Known) {
@@ -95,10 +96,11 @@ static std::vector<Conviction> judgeShapes(Linker &Linked, Vocabulary &Known) {
   SaveAndRestore Unloaded(Known.Scripts.KeepsUnloaded, true);
   Judge Second(Shapes.link(Meanings));
   std::vector<Conviction> All;
-  copy_if(Second.convictions(), std::back_inserter(All),
-          [&](const Conviction &Next) {
-            return Shapes.owns(Next.Why) || isInCopy(Known.Modules.Code, Next);
-          });
+  for (const Conviction &Next : Second.convictions())
+    if (Shapes.owns(Next.Why))
+      All.push_back(Next);
+    else if (Site Step = stepInCopy(Linked.code(), Next); Step.At)
+      All.emplace_back(Next).Blamed = Step;
   return All;
 }
 

@@ -114,13 +114,33 @@ static void inspect(const Stmt *S, const CXXCatchStmt &Caught, Names &Ids,
     inspect(Part, Caught, Ids, Found);
 }
 
+/// Whether nothing is done after \p Caught, and no caller is told to try
+/// another way.
+static bool endsTheJob(const CXXCatchStmt &Caught, const Decl &Function) {
+  const auto *Own = dyn_cast<FunctionDecl>(&Function);
+  const auto *Body =
+      Own ? dyn_cast_or_null<CompoundStmt>(Own->getBody()) : nullptr;
+  if (!Body || (!Own->getReturnType()->isVoidType() && !Own->isMain()))
+    return false;
+  if (isa_and_nonnull<ReturnStmt>(
+          cast<CompoundStmt>(Caught.getHandlerBlock())->body_back()))
+    return true;
+  for (const Stmt *Last : llvm::reverse(Body->body()))
+    if (!isa<ReturnStmt>(Last))
+      return isa<CXXTryStmt>(Last) &&
+             llvm::is_contained(Last->children(), &Caught);
+  return false;
+}
+
 Handler::Kind classifyHandler(const CXXCatchStmt &Caught, const Decl &Function,
                               Names &Ids) {
   if (auto Ending = endingOf(Caught.getHandlerBlock(), Function))
     return *Ending;
   Contents Found;
   inspect(Caught.getHandlerBlock(), Caught, Ids, Found);
-  return Found.Speaks && !Found.Acts ? Handler::Reports : Handler::Recovers;
+  if (!Found.Speaks || Found.Acts)
+    return Handler::Recovers;
+  return endsTheJob(Caught, Function) ? Handler::Aborts : Handler::Reports;
 }
 
 } // namespace torch_tidy

@@ -221,7 +221,7 @@ struct Handler {
     Recovers,
     Reports, ///< It says what happened, and repairs nothing.
     Rethrows,
-    Aborts,
+    Aborts, ///< Or it reports, and its function gives up without a result.
   };
 
   Symbol Type; ///< Empty for `...`.

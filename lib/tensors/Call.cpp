@@ -146,7 +146,8 @@ TensorType Call::ranked(const TensorType &T, size_t Least, size_t Most) {
 void Call::expect(Size Wanted, Size Given, StringRef Nouns) {
   if (Wanted.differsFrom(Given))
     fail(text("takes {0} {1}, but is given {2}", Wanted.Count,
-              Wanted.is(1) ? Nouns.drop_back(Nouns.ends_with("s")) : Nouns,
+              Wanted.is(1) ? Nouns.drop_back(Nouns.ends_with("ses") ? 2 : 1)
+                           : Nouns,
               Given.Count),
          text("make it for {0}, or give it {1}", Given.Count, Wanted.Count));
 }

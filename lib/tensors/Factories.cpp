@@ -152,7 +152,7 @@ static Arg copyInto(Call &C) {
   TensorType Source = C.tensor("source");
   if (Source.rank() > C.tensor().rank())
     return C.tensor();
-  return C.broadcast(C.tensor(), Source);
+  return C.broadcast(C.tensor(), Source).as(C.tensor().Dtype);
 }
 
 constexpr uint8_t Makes = Operator::PlacesItself,

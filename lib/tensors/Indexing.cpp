@@ -199,6 +199,9 @@ static Arg concatenate(Call &C) {
   TensorType Result = All[0].Type.shapeless();
   for (const Arg &One : All)
     Result.Dtype = promote(Result.Dtype, One.Type.Dtype);
+  if (!Stacks &&
+      any_of(All, [](const Arg &One) { return One.Type.hasRank(0); }))
+    return C.fail("cannot join a tensor of rank 0", "use stack()");
   // cat() passes over a tensor of rank 1 that is empty.
   auto IsKept = [&](const Arg &One) {
     return Stacks || One.Type.rank() > 1 ||

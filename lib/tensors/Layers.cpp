@@ -29,6 +29,9 @@ static Size slide(Call &C, size_t Axis, Size Length, Size Kernel,
     return {};
   int64_t Room = Length.Count + 2 * Padding.Count - Span.Count +
                  (*RoundsUp ? Stride.Count - 1 : 0);
+  // libtorch 1.13 gives this one an empty result.
+  if (Room < 0 && C.Name == "max_pool1d")
+    return {};
   if (Room < 0) {
     C.fail(text("has a window of {0}, but is given a size of {1}{2}",
                 Span.Count, Length.Count,
@@ -78,6 +81,9 @@ static Arg convolve(Call &C) {
              Input.fromEnd(Dimensions + 1).Count),
         "the channels are last here; permute() them to before the other sizes");
   C.expect(Takes, Input.fromEnd(Dimensions + 1), "channels");
+  if (C.tensor("bias").hasRank(1))
+    C.expect(*IsTransposed ? Second : First, C.tensor("bias").Sizes[0],
+             "biases");
 
   std::vector<Size> Sizes = Input.Sizes;
   Sizes.end()[-Dimensions - 1] = *IsTransposed ? Second : First;
@@ -113,7 +119,8 @@ template <bool HasIndices> static Arg poolTo(Call &C) {
     Size &Length = Sizes.end()[Axis - Dimensions];
     Length = C.along("output_size", Axis, Length);
   }
-  if (!all_of(ArrayRef(Sizes).take_back(Dimensions),
+  if (Dimensions == 1 || C.Name.contains("max") ||
+      !all_of(ArrayRef(Sizes).take_back(Dimensions),
               [](Size One) { return One.is(1) || !One.isKnown(); }))
     C.ranked(Input, Dimensions + 1, Dimensions + 2);
   TensorType Result = Input.resized(Sizes);
@@ -133,7 +140,7 @@ static Arg batchNorm(Call &C) {
       Dimensions ? C.ranked(C.tensor(), Dimensions == 1 ? 2 : Dimensions + 2,
                             Dimensions + 2)
                  : C.tensor();
-  for (StringRef Name : {"weight", "running_mean"}) {
+  for (StringRef Name : {"weight", "running_mean", "running_var", "bias"}) {
     normalisedLike(C, Name);
     if (Input.HasRank && Input.rank() > 1 && C.tensor(Name).hasRank(1))
       C.expect(C.tensor(Name).Sizes[0], Input.Sizes[1], "channels");
@@ -141,8 +148,22 @@ static Arg batchNorm(Call &C) {
   return Input.resized(Input.Sizes);
 }
 
+static Arg instanceNorm(Call &C) {
+  size_t Dimensions = C.dimensions();
+  TensorType Input = C.ranked(C.tensor(), Dimensions + 1, Dimensions + 2);
+  normalisedLike(C, "weight");
+  if (Input.hasRank(Dimensions + 2) && C.tensor("weight").hasRank(1))
+    C.expect(C.tensor("weight").Sizes[0], Input.Sizes[1], "channels");
+  return Input.resized(Input.Sizes);
+}
+
 static Arg groupNorm(Call &C) {
   TensorType Input = C.ranked(C.tensor(), 2, SIZE_MAX);
+  if (int64_t Groups = C.count("num_groups", 0).value_or(0);
+      Groups > 0 && Input.HasRank && Input.Sizes[1].isKnown() &&
+      Input.Sizes[1].Count % Groups)
+    C.fail(text("cannot divide {0} into {1} groups",
+                counted(Input.Sizes[1].Count, "channel"), Groups));
   normalisedLike(C, "weight");
   if (Input.HasRank && C.tensor("weight").hasRank(1))
     C.expect(C.tensor("weight").Sizes[0], Input.Sizes[1], "channels");
@@ -168,7 +189,8 @@ static Arg layerNorm(Call &C) {
 static Arg sameSizes(Call &C) { return C.tensor().resized(C.tensor().Sizes); }
 
 static Arg resample(Call &C) {
-  const TensorType &Input = C.tensor();
+  TensorType Input =
+      C.tensor().HasRank ? C.ranked(C.tensor(), 3, SIZE_MAX) : C.tensor();
   std::vector<Size> Sizes =
       ArrayRef(Input.Sizes).take_front(Input.HasRank ? 2 : 0);
   Sizes.resize(Input.rank());
@@ -208,13 +230,14 @@ constexpr Operator Rows[] = {
   {"_convolution", "self weight bias stride padding dilation transposed output_padding groups", convolve, AnyRest},
   {"max_pool1d max_pool2d max_pool3d", "self kernel_size stride padding dilation ceil_mode", pool, AnyRest},
   {"avg_pool1d avg_pool2d avg_pool3d", "self kernel_size stride padding ceil_mode", pool, AnyRest},
-  {"adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d F::adaptive_max_pool1d F::adaptive_max_pool2d", "self output_size", poolTo<false>},
-  {"adaptive_max_pool1d adaptive_max_pool2d", "self output_size", poolTo<true>},
+  {"adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d F::adaptive_max_pool1d F::adaptive_max_pool2d F::adaptive_max_pool3d", "self output_size", poolTo<false>},
+  {"adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d", "self output_size", poolTo<true>},
   {"batch_norm", "self weight bias running_mean running_var", batchNorm, AnyRest},
   {"F::batch_norm nn::BatchNorm1d nn::BatchNorm2d nn::BatchNorm3d", "self running_mean running_var weight bias", batchNorm, AnyRest},
   {"group_norm", "self num_groups weight bias", groupNorm, AnyRest},
   {"layer_norm", "self normalized_shape weight bias", layerNorm, AnyRest},
   {"instance_norm", "self", sameSizes, AnyRest},
+  {"nn::InstanceNorm1d nn::InstanceNorm2d nn::InstanceNorm3d", "self", instanceNorm},
   {"F::interpolate", "self", resample, AnyRest},
   {"nn::RNN nn::LSTM nn::GRU", "self state", recur},
 };

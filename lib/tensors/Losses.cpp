@@ -49,6 +49,9 @@ static Arg classify(Call &C) {
     return C.fail(text("takes the classes as Long, but is given {0}",
                        toString(Target.Dtype)),
                   "convert the target with to(torch::kLong)");
+  if (Input.hasRank(1) && Target.fromEnd(1).differsFrom(Size::of(1)))
+    return wrongTarget(C, TensorType::of(Input.Dtype, {}),
+                       "an input of rank 1 is one item, which has one class");
   if (!Input.HasRank || Input.rank() < 2)
     return reduce(C, Input.shapeless());
   TensorType Each = Input.resized(Input.Sizes);
@@ -62,6 +65,8 @@ static Arg classify(Call &C) {
 
 static Arg distance(Call &C) {
   const TensorType &Input = C.tensor(), &Target = C.tensor("target");
+  if (isIntegral(Target.Dtype) && C.Name != "l1_loss")
+    C.expectFloating(Input);
   return reduce(C,
                 C.broadcast(Input, Target)
                     .as(Input.Dtype == Target.Dtype && isFloating(Input.Dtype)
@@ -73,10 +78,9 @@ static Arg distance(Call &C) {
 template <bool IsFunctional> static Arg binary(Call &C) {
   const TensorType &Input = C.tensor(), &Target = C.tensor("target");
   bool HasLogits = C.Name.ends_with("logits");
-  if (!HasLogits) {
-    C.expectFloating(Input);
+  C.expectFloating(HasLogits ? Target : Input);
+  if (!HasLogits)
     C.sameDtype("target", "self");
-  }
   if (!mayBeSame(Input, Target))
     return IsFunctional
                ? wrongTarget(

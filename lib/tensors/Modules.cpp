@@ -44,7 +44,7 @@ static Weights affine(bool IsOn, const std::vector<Size> &Sizes) {
 }
 
 static Weights ofBatchNorm(const Call &C) {
-  bool Default = C.Name != "instance_norm";
+  bool Default = C.Name.contains("BatchNorm");
   std::vector<Size> Sizes{C.along("num_features", 0)};
   Weights All = affine(isOn(C, "affine", Default), Sizes);
   if (isOn(C, "track_running_stats", Default))
@@ -83,9 +83,8 @@ static Weights ofRecurrence(const Call &C) {
   for (int64_t Depth = 0;
        Depth < std::min(C.count("num_layers", 1).value_or(1), MostLayers);
        ++Depth)
-    for (StringRef Way : ArrayRef<StringRef>({"", "_reverse"})
-                             .take_front(1 + IsBoth.value_or(0))) {
-      std::string End = text("_l{0}{1}", Depth, Way);
+    for (int64_t Way = 0; Way <= IsBoth.value_or(0); ++Way) {
+      std::string End = text("_l{0}{1}", Depth, Way ? "_reverse" : "");
       All.push_back({"weight_ih" + End,
                      {Gates, !Depth   ? C.along("input_size", 0)
                              : IsBoth ? Width * Size::of(1 + *IsBoth)
@@ -106,7 +105,7 @@ constexpr Layer Rows[] = {
   {"Conv", "conv", "in_channels out_channels kernel_size", ofConvolution},
   {"ConvTranspose", "conv_transpose", "in_channels out_channels kernel_size", ofConvolution, "self output_size"},
   {"BatchNorm", "nn::BatchNorm", "num_features", ofBatchNorm},
-  {"InstanceNorm", "instance_norm", "num_features", ofBatchNorm},
+  {"InstanceNorm", "nn::InstanceNorm", "num_features", ofBatchNorm},
   {"GroupNorm", "group_norm", "num_groups num_channels", ofGroupNorm},
   {"LayerNorm", "layer_norm", "normalized_shape", ofLayerNorm},
   {"Embedding", "nn::Embedding", "num_embeddings embedding_dim", ofEmbedding},
@@ -124,10 +123,12 @@ constexpr Layer Rows[] = {
   {"ReLU", "relu", "inplace"},
   {"Tanh Sigmoid", "tanh"},
   {"GELU SiLU Mish ELU SELU CELU LeakyReLU Softplus LogSigmoid", "gelu", "inplace"},
-  {"Identity Dropout AlphaDropout FeatureAlphaDropout ReLU6 Hardtanh", "nn::Identity", "p"},
+  {"ReLU6 Hardtanh", "relu", "inplace"},
+  {"Identity Dropout AlphaDropout FeatureAlphaDropout", "nn::Identity", "p"},
   {"CrossEntropyLoss CrossEntropy", "cross_entropy", "", nullptr, Loss},
   {"NLLLoss", "nll_loss", "", nullptr, Loss},
-  {"MSELoss L1Loss SmoothL1Loss HuberLoss", "mse_loss", "reduction", nullptr, Loss},
+  {"MSELoss SmoothL1Loss HuberLoss", "mse_loss", "reduction", nullptr, Loss},
+  {"L1Loss", "l1_loss", "reduction", nullptr, Loss},
   {"BCELoss", "binary_cross_entropy", "", nullptr, Loss},
   {"BCEWithLogitsLoss", "binary_cross_entropy_with_logits", "", nullptr, Loss},
 };

@@ -75,7 +75,7 @@ static Device sharedDevice(Call &C) {
 }
 
 /// \p Result must fit in the first argument, which keeps its type.
-static TensorType writeBack(Call &C, StringRef Name, const TensorType &Target,
+static TensorType writeBack(Call &C, const TensorType &Target,
                             const TensorType &Result) {
   bool Narrows =
       isIntegral(Target.Dtype) &&
@@ -90,8 +90,7 @@ static TensorType writeBack(Call &C, StringRef Name, const TensorType &Target,
   bool Grows = Target.HasRank && Result.rank() > Target.rank();
   for (size_t Back = 1; Back <= Target.rank(); ++Back)
     Grows |= Target.fromEnd(Back).differsFrom(Result.fromEnd(Back));
-  // Some comparisons and powers resize their output instead.
-  if (Grows && !is_contained({"pow_", "masked_fill_"}, Name))
+  if (Grows)
     C.fail(text("gives {0}, which it cannot write to a tensor of {1}",
                 toString(Result.Sizes, Result.HasRank),
                 toString(Target.Sizes, Target.HasRank)),
@@ -138,7 +137,7 @@ Arg apply(const Operator &Row, Call &C, ArrayRef<Arg> Positional) {
     T.IsAssumed = IsAssumed;
   });
   if (Writes && !reshapesInPlace(Written))
-    return writeBack(C, Written, Target, Result.Type);
+    return writeBack(C, Target, Result.Type);
   return C.Failure ? Arg() : Result;
 }
 

@@ -98,7 +98,10 @@ static Arg test(Call &C) {
 static Arg same(Call &C) { return C.tensor(); }
 static Arg toFloating(Call &C) { return floating(C, C.tensor()); }
 
-static Arg sameIfReal(Call &C) {
+static Arg ofNumbers(Call &C) {
+  if (C.tensor().Dtype == ScalarType::Bool)
+    return C.fail("does not take a tensor of Bool",
+                  "convert it with to(torch::kFloat)");
   return C.tensor().as(promote(C.tensor().Dtype, C.tensor().Dtype));
 }
 
@@ -110,16 +113,23 @@ static Arg activation(Call &C) {
 static Arg sameSizes(Call &C) { return C.tensor().resized(C.tensor().Sizes); }
 
 static Arg clamp(Call &C) {
-  const TensorType &T = C.tensor();
-  auto IsPlain = [](const Arg &Bound) {
-    return Bound.Is == Arg::None || Bound.isNumber();
-  };
-  if (!IsPlain(C["min"]) || !IsPlain(C["max"]))
-    return TensorType{};
-  bool Stays = isFloating(T.Dtype) ||
-               (T.Dtype != ScalarType::Bool && C["min"].Is != Arg::Float &&
-                C["max"].Is != Arg::Float);
-  return T.as(Stays ? T.Dtype : ScalarType::Unknown);
+  Arg Result = C["self"];
+  for (StringRef Name : {"min", "max"})
+    if (C.has(Name))
+      Result = C.broadcast(shapeOf(Result), shapeOf(C[Name]))
+                   .as(commonDtype(C, Result, C[Name]));
+  return Result;
+}
+
+static Arg alongDimensions(Call &C) {
+  for (Size Dim : C.sizes("dims").value_or(std::vector<Size>()))
+    C.axis(C.tensor(), Arg::number(Dim).count());
+  return sameSizes(C);
+}
+
+static Arg triangle(Call &C) {
+  C.ranked(C.tensor(), 2, SIZE_MAX);
+  return sameSizes(C);
 }
 
 /// libtorch 1.13 takes Byte too.
@@ -142,7 +152,6 @@ static Arg where(Call &C) {
 }
 
 static Arg maskedFill(Call &C) {
-  expectMask(C, C.tensor("mask"));
   TensorType Result = C.broadcast(C.tensor(), C.tensor("mask"));
   return Result.resized(Result.Sizes).as(C.tensor().Dtype);
 }
@@ -157,12 +166,15 @@ constexpr Operator Rows[] = {
   {"pow", "self other", power},
   {"eq ne lt le gt ge logical_and logical_or logical_xor operator== operator!= operator< operator<= operator> operator>=", "self other", compare},
   {"isnan isinf isfinite logical_not", "self", test},
-  {"abs", "self", sameIfReal},
-  {"relu sign floor ceil round trunc", "self", same, AnyRest | Operator::MayAlias},
+  {"sign", "self", same},
+  {"abs relu floor ceil round trunc", "self", ofNumbers, AnyRest | Operator::MayAlias},
   {"sqrt rsqrt exp expm1 log log2 log10 log1p sin cos tan tanh sigmoid erf reciprocal", "self", toFloating},
   {"gelu silu mish elu selu celu leaky_relu softplus log_sigmoid hardsigmoid hardswish", "self", activation, AnyRest | Operator::MayAlias},
   {"dropout feature_dropout alpha_dropout hardtanh relu6 F::dropout2d F::dropout3d F::normalize nn::Identity", "self", sameSizes, AnyRest | Operator::MayAlias},
   {"clamp clip clamp_min clamp_max", "self min max", clamp},
+  {"flip", "self dims", alongDimensions},
+  {"roll", "self shifts dims", alongDimensions},
+  {"tril triu", "self diagonal", triangle},
   {"where", "condition self other", where},
   {"masked_fill", "self mask fill", maskedFill},
 };

@@ -263,7 +263,6 @@ static Arg expand(Call &C) {
 }
 
 static Arg same(Call &C) { return C.tensor(); }
-static Arg sameSizes(Call &C) { return C.tensor().resized(C.tensor().Sizes); }
 
 constexpr uint8_t View = Operator::PlacesItself;
 
@@ -277,7 +276,6 @@ constexpr Operator Rows[] = {
   {"transpose swapaxes swapdims t", "self first second", transpose, View},
   {"expand expand_as repeat", "self size implicit", expand, View},
   {"detach alias data", "self", same, View},
-  {"flip roll tril triu", "self", sameSizes, Operator::TakesAnyRest},
 };
 // clang-format on
 

@@ -119,6 +119,10 @@ Ruling runLayer(Calls &Dispatch, ModuleRef Layer, ArrayRef<Argument> Inputs,
   StringRef Class = (*Base)->Name.text();
   const tensors::Layer &Row = *tensors::findLayer(Class);
   std::string Name = operatorOf(Row, Class);
+  const tensors::Operator *Runs =
+      tensors::findOperator(Name, /*IsFunctional=*/true);
+  if (!Runs)
+    return std::nullopt;
   std::vector<Value> Given = readAll(Dispatch, Inputs);
   for (StringRef Weight : {"weight", "weight_ih_l0"})
     if (Row.Weights)
@@ -135,8 +139,7 @@ Ruling runLayer(Calls &Dispatch, ModuleRef Layer, ArrayRef<Argument> Inputs,
     for (auto [Parameter, One] : zip(Parameters, Read))
       if (One.Is != tensors::Arg::None)
         Made.set(Parameter, One);
-    tensors::Arg Output =
-        apply(*tensors::findOperator(Name, /*IsFunctional=*/true), Made, {});
+    tensors::Arg Output = apply(*Runs, Made, {});
     if (!Made.Failure) {
       Run.suits();
     } else {

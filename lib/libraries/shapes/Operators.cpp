@@ -69,6 +69,9 @@ static Value runOperator(LibraryCall &C, const tensors::Operator &Row) {
   tensors::Call Made(C.name(), Reader.Now);
   std::vector<tensors::Arg> Positional =
       readArguments(Reader, C.Dispatch, C.from(0), Made);
+  // Only as a method does it take the tensor before the condition.
+  if (C.name() == "where" && C.hasObject() && Positional.size() > 1)
+    std::swap(Positional[0], Positional[1]);
   judgeDiscarded(C, Made);
   tensors::Arg Result = apply(Row, Made, Positional);
   std::string Subject = subjectOf(C);

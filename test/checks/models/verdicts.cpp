@@ -59,6 +59,15 @@ void by_a_version(Module &m) {
     m.attr("f");
 }
 
+void reported_and_given_up(Module &m) {
+  try {
+    m.attr("gone");
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: small.yaml has no attribute 'gone'
+  } catch (const std::exception &error) {
+    std::cerr << error.what();
+  }
+}
+
 void only_reported(Module &m) {
   try {
     m.attr("g");
@@ -67,6 +76,7 @@ void only_reported(Module &m) {
   } catch (const std::exception &error) {
     std::cerr << error.what();
   }
+  m.eval();
 }
 
 int64_t recovered(Module &m) {
