@@ -91,7 +91,8 @@ NodeId lowerDestruction(FunctionBuilder &B, const clang::VarDecl &Local);
 Spelling spellingOf(FunctionBuilder &B, const clang::Expr &Whole,
                     const clang::MemberExpr *Member);
 
-node::Handler::Kind classifyHandler(const clang::CXXCatchStmt &Handler,
+node::Handler::Kind classifyHandler(const clang::CXXTryStmt &Try,
+                                    const clang::CXXCatchStmt &Handler,
                                     const clang::Decl &Function, Names &Ids);
 /// Whether \p Return gives main a status other than 0.
 bool failsProgram(const clang::ReturnStmt &Return, const clang::Decl &Function);

@@ -61,6 +61,7 @@ namespace {
 /// What the statements of a handler are made of.
 struct Contents {
   bool Speaks = false; ///< It hands a library some text, or the exception.
+  bool Quotes = false; ///< It uses the exception.
   bool Acts =
       false; ///< It uses a variable to change, or to stand for, something.
 };
@@ -108,8 +109,8 @@ static void inspect(const Stmt *S, const CXXCatchStmt &Caught, Names &Ids,
                                         !Given->getType().isConstQualified();
                                }) ||
                   !Call->getNumArgs();
-  Found.Speaks |= isa<StringLiteral>(S) ||
-                  (Name && Name->getDecl() == Caught.getExceptionDecl());
+  Found.Quotes |= Name && Name->getDecl() == Caught.getExceptionDecl();
+  Found.Speaks |= isa<StringLiteral>(S) || Found.Quotes;
   for (const Stmt *Part : S->children())
     inspect(Part, Caught, Ids, Found);
 }
@@ -132,15 +133,17 @@ static bool endsTheJob(const CXXCatchStmt &Caught, const Decl &Function) {
   return false;
 }
 
-Handler::Kind classifyHandler(const CXXCatchStmt &Caught, const Decl &Function,
-                              Names &Ids) {
+Handler::Kind classifyHandler(const CXXTryStmt &Try, const CXXCatchStmt &Caught,
+                              const Decl &Function, Names &Ids) {
   if (auto Ending = endingOf(Caught.getHandlerBlock(), Function))
     return *Ending;
   Contents Found;
   inspect(Caught.getHandlerBlock(), Caught, Ids, Found);
-  if (!Found.Speaks || Found.Acts)
+  // A test that wants the exception fails if the block gets to its end.
+  if (!Found.Speaks || Found.Acts || endingOf(Try.getTryBlock(), Function))
     return Handler::Recovers;
-  return endsTheJob(Caught, Function) ? Handler::Aborts : Handler::Reports;
+  return Found.Quotes && endsTheJob(Caught, Function) ? Handler::Aborts
+                                                      : Handler::Reports;
 }
 
 } // namespace torch_tidy

@@ -235,7 +235,7 @@ public:
                           B.add(node::Opaque{Symbol("an exception")},
                                 Exception->getType(), Handler.getCatchLoc())});
       Block.Handlers.push_back(
-          {B.Ids.idOf(B.Caught), classifyHandler(Handler, B.Subject, B.Ids),
+          {B.Ids.idOf(B.Caught), classifyHandler(*S, Handler, B.Subject, B.Ids),
            B.sequence({Declaration, lower(Handler.getHandlerBlock())})});
     }
     return B.add(std::move(Block), {}, S->getTryLoc());

@@ -1,19 +1,44 @@
 /// \file
-/// The calls that write a file. What the project writes is not what it has
-/// committed under that name, and so is never bound.
+/// Paths, which are their text, and the calls that write a file. What the
+/// project writes is not what it has committed under that name, and so is never
+/// bound.
 
 #include "lib/domains/model/ScriptValues.h"
 #include "lib/libraries/Libraries.h"
 #include "lib/libraries/Standard.h"
+#include "lib/link/Operators.h"
 #include "lib/link/Shape.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
 
+static bool isPath(LibraryCall &C, size_t Index) {
+  return isText(C.Run.Code, C.type(Index)) ||
+         C.isA(Index, "std::filesystem::path");
+}
+
+static Ruling same(LibraryCall &C) {
+  return C.given() == 1 && isPath(C, 0) ? Ruling(textOf(C, 0)) : std::nullopt;
+}
+static Ruling characters(LibraryCall &C) { return C.address(0); }
+
+static Ruling append(LibraryCall &C) {
+  std::optional<Symbol> Folder = onlyString(textOf(C, 0)),
+                        Name = onlyString(textOf(C, 1));
+  if (Name && Name->text().starts_with("/"))
+    return textOf(C, 1);
+  if (!Folder)
+    return std::nullopt;
+  bool HasSlash = Folder->empty() || Folder->text().ends_with("/");
+  return concatenate(C.Run,
+                     String{Symbol(Folder->str() + (HasSlash ? "" : "/"))},
+                     textOf(C, 1));
+}
+
 static Ruling write(LibraryCall &C) {
   for (size_t Index = C.detail() == "second"; Index < C.size(); ++Index)
-    if (isText(C.Run.Code, C.type(Index))) {
+    if (isPath(C, Index)) {
       for (const Alternative &Path : textOf(C, Index))
         if (const auto *Whole = Path.Is.as<String>())
           C.Run.record(FileUsed{FileUsed::Written, Whole->Text});
@@ -40,7 +65,13 @@ constexpr Row Rows[] = {
   {"torch::jit", "ExportModule", write},
   {"std::basic_ofstream std::basic_fstream", "<new> open", write},
   {":: std", "fopen", openFile},
-  {":: std", "rename", write, "second"},
+  {":: std std::filesystem", "rename copy_file", write, "second"},
+  {"std::filesystem", "copy", write, "second"},
+  {":: std std::filesystem", "remove", write},
+
+  {"std::filesystem::path", "<new> <convert> string generic_string", same},
+  {"std::filesystem::path", "c_str", characters},
+  {"std::filesystem::path", "operator/", append},
 };
 // clang-format on
 

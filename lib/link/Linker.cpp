@@ -32,6 +32,7 @@ Linker::Linker(const Program &Code, const Rules &Meanings)
 Linker::Linker(Linker &First, const Rules &Meanings, StringRef Topic)
     : Code(First.Code), Meanings(Meanings), Stored(First.Stored),
       Known(Code, Meanings, Stored, Topic) {
+  Known.follow(First.Known);
   for (const Root &Next : First.Roots)
     if (Next.Is != Root::Dead && Known.matters(*Next.F))
       runRoot(*Next.F, Next.Is);

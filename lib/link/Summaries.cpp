@@ -26,6 +26,7 @@ constexpr int64_t UsualFuelPerNode = 200;
 /// For all but the first instance of such a function's template, together. A
 /// nest of dispatch macros round a kernel has thousands.
 constexpr int64_t OfHelpersInstances = 300'000;
+constexpr int64_t FuelPerObject = 4;
 constexpr uint64_t MostEffortOfCall = 2000;
 
 Summaries::Summaries(const Program &Code, const Rules &Meanings,
@@ -93,8 +94,8 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
     unsigned &RanOut = Spent.Exhaustions;
     bool IsCoarse = Coarse.contains(&Callee);
     // Only the run that is explored can give a callee what is supposed.
-    bool IsLast =
-        IsCoarse && (IsExploring || Meanings.hasCallThatMatters(Callee));
+    bool IsLast = IsCoarse && !IsSecond &&
+                  (IsExploring || Meanings.hasCallThatMatters(Callee));
     Allowance Given = !matters(Callee) ? OfHelper : IsLast ? AtLast : Usual;
     int64_t Allowed =
         (Given.Base + Given.PerNode * Size) >> std::min(2 * RanOut, 8u);
@@ -225,6 +226,10 @@ Value Summaries::call(Calls &Dispatch, const Function &Callee,
                       : Runs > MostRunsWithNumbers ? Hiding::Numbers
                                                    : Hiding::None);
   Caller.Effort += Own.Effort;
+  // It reads and makes whole trees of modules, which can double at each level.
+  if (IsSecond)
+    ConditionTable::fuel() -= FuelPerObject * int64_t(Call->exchanges().size() +
+                                                      Own.Does.Made.size());
   if (Own.Log.IsAbandoned) {
     for (const Function *Used : Code.usedBy(Callee))
       runLater(*Used);

@@ -35,6 +35,13 @@ public:
   /// Whether \p F leads to a call that a finding can come of.
   bool matters(const Function &F) const { return Mattering.contains(&F); }
 
+  /// For a second link. What \p First could follow only coarsely starts so, and
+  /// no function gets the allowance that an access would earn it.
+  void follow(const Summaries &First) {
+    Coarse = First.Coarse;
+    IsSecond = true;
+  }
+
   /// Drops the runs that rest on what has since been learned.
   void forgetProvisional();
 
@@ -70,7 +77,7 @@ private:
   const Program &Code;
   const Rules &Meanings;
   Members &Stored;
-  bool IsExploring;
+  bool IsExploring, IsSecond = false;
   llvm::DenseSet<const Function *> Mattering, Active, Giving, Coarse;
   llvm::SetVector<const Function *> Unfollowed;
   std::map<Location, Spending> Spendings;

@@ -144,6 +144,10 @@ TensorType Call::ranked(const TensorType &T, size_t Least, size_t Most) {
 }
 
 void Call::expect(Size Wanted, Size Given, StringRef Nouns) {
+  if (Wanted.isKnown() && !Given.isKnown() && Given.Count &&
+      Wanted.Count % Given.Count)
+    fail(text("takes {0} {1}, but is given a multiple of {2}", Wanted.Count,
+              Nouns, Given.Count));
   if (Wanted.differsFrom(Given))
     fail(text("takes {0} {1}, but is given {2}", Wanted.Count,
               Wanted.is(1) ? Nouns.drop_back(Nouns.ends_with("ses") ? 2 : 1)

@@ -133,7 +133,7 @@ Arg apply(const Operator &Row, Call &C, ArrayRef<Arg> Positional) {
       T = T.shapeless();
     for (Size &One : T.Sizes)
       if (One.Symbol == Size::Nameless)
-        One = {0, ++C.Now.LastSymbol};
+        One.Symbol = ++C.Now.LastSymbol;
     T.IsAssumed = IsAssumed;
   });
   if (Writes && !reshapesInPlace(Written))

@@ -14,10 +14,13 @@ Size operator+(Size A, Size B) {
 }
 
 Size operator*(Size A, Size B) {
-  return A.isKnown() && B.isKnown() ? Size::of(A.Count * B.Count)
-         : A.is(1)                  ? B
-         : B.is(1)                  ? A
-                                    : Size{};
+  if (A.is(1) || B.is(1))
+    return A.is(1) ? B : A;
+  if (A.isKnown() && B.isKnown())
+    return Size::of(A.Count * B.Count);
+  return {
+      Size::of(std::max<int64_t>(A.Count, 1) * std::max<int64_t>(B.Count, 1))
+          .Count};
 }
 
 constexpr std::pair<Device, StringLiteral> Devices[] = {{Device::Cpu, "CPU"},

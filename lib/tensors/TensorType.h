@@ -16,7 +16,7 @@ namespace torch_tidy::tensors {
 struct Size {
   enum : int32_t { Known = 0, Nameless = -1 };
 
-  int64_t Count = 0;
+  int64_t Count = 0; ///< If it is not known, what it is a multiple of, or zero.
   int32_t Symbol = Nameless;
 
   /// A huge one is unknown, so that sums and small multiples cannot overflow.
@@ -27,7 +27,8 @@ struct Size {
   bool isKnown() const { return Symbol == Known; }
   bool is(int64_t Other) const { return isKnown() && Count == Other; }
   bool isSameAs(Size Other) const {
-    return Symbol != Nameless && Symbol == Other.Symbol && Count == Other.Count;
+    return Symbol != Nameless && Symbol == Other.Symbol &&
+           (!isKnown() || Count == Other.Count);
   }
   bool differsFrom(Size Other) const {
     return isKnown() && Other.isKnown() && Count != Other.Count;

@@ -116,11 +116,11 @@ static Arg reshape(Call &C) {
              toString(T.Sizes, T.HasRank), toString(*Wanted)),
         "the number of elements must stay the same; one size may be -1");
   if (Free != Wanted->end())
-    *Free = !Needs.Symbols.empty() || Has.Symbols.size() > 1 ||
-                    Has.Factor % Needs.Factor
+    *Free = !Needs.Symbols.empty() || Has.Factor % Needs.Factor
                 ? Size{}
-                : Size::of(Has.Factor / Needs.Factor) *
-                      (Has.Symbols.empty() ? Size::of(1) : Has.Symbols[0]);
+                : std::accumulate(Has.Symbols.begin(), Has.Symbols.end(),
+                                  Size::of(Has.Factor / Needs.Factor),
+                                  std::multiplies<>());
   if (C.Name.starts_with("view") && !mayHaveView(T, *Wanted))
     return C.fail(
         text("cannot merge dimensions of {0} that are not adjacent in memory",

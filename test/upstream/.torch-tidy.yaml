@@ -1,1 +1,1 @@
-checks: "-*,torch-unknown-member,torch-call-mismatch,torch-result-mismatch,torch-invalid-registration"
+checks: "-*,torch-unknown-member,torch-call-mismatch,torch-result-mismatch,torch-invalid-registration,torch-tensor-mismatch,torch-checkpoint-mismatch,torch-empty-holder"

@@ -49,6 +49,8 @@ static bool isOperator(const node::Call &Made) {
 static void hear(const MemberHistory &History, Site At, bool IsBuilding,
                  bool IsForward, Evidence &Own) {
   NodeUses::Use Used = History.Modules.Uses.useOf(At);
+  if (Used.Call && Used.Call->Is == node::Call::Copy)
+    Used = History.Modules.Uses.useOf(Used.By);
   if (const auto *Start = Used.By.At ? Used.By.At->as<node::Assign>() : nullptr;
       Start && IsBuilding)
     return Own.addAll(*At.F, Start->Item);

@@ -127,7 +127,8 @@ TensorType Operands::describe(const Datum &Contents) {
   for (Size &One : T.Sizes)
     if (!One.isKnown()) {
       Value Held = inFact(Run, Contents.parts()[One.Symbol]);
-      One = Held.size() == 1 ? sizeOf(Held.begin()->Is) : Size{};
+      Size Own = Held.size() == 1 ? sizeOf(Held.begin()->Is) : Size{};
+      One = Own.isKnown() ? Own : Size{One.Count, Own.Symbol};
     }
   return T;
 }
@@ -266,7 +267,7 @@ Value Operands::contentsFor(TensorType T, StringRef By, bool IsRegistered) {
   for (Size &One : T.Sizes)
     if (!One.isKnown()) {
       Parts.push_back(valueOf(One));
-      One = {0, int32_t(Parts.size() - 1)};
+      One.Symbol = int32_t(Parts.size() - 1);
     }
   std::vector<Shaping> History =
       Read.empty() ? std::vector<Shaping>() : Read.front()->History;
@@ -353,13 +354,17 @@ void markRegistered(Frame &Run, const Value &Tensor) {
 void forgetType(Frame &Run, const Value &Tensor, StringRef By) {
   ShapeDomain &Shapes = Run.domain<ShapeDomain>();
   for (const Alternative &Next : inFact(Run, Tensor))
-    if (Next.Is.is<TensorHandle>())
-      Shapes.Seen.ResizesWeights |= isRegistered(Run, Next.Is.parts()[0]);
     // One that is not followed may be a weight that a module has handed out.
-    else if (const Cause *Why = Run.causeOf(Next.Is);
-             Why && Why->Is >= Cause::Lost)
+    if (const Cause *Why = Run.causeOf(Next.Is);
+        !Next.Is.is<TensorHandle>() && Why && Why->Is != Cause::Input)
       Shapes.alterWeights(Run, /*MayResize=*/By.starts_with("set_") ||
                                    By.starts_with("resize"));
+  for (const Alternative &Next : inFact(Run, Tensor))
+    if (Next.Is.is<TensorHandle>())
+      for (const Alternative &Old : Run.load(Next.Is.parts()[0]))
+        if (const Description *Known = descriptionIn(Run, Old.Is);
+            Known && Known->IsRegistered && !Known->History.empty())
+          Shapes.noteResized(Known->History.front().At);
   Operands(Run).change(Tensor, {}, By);
 }
 
@@ -368,6 +373,7 @@ Fault Operands::faultOf(StringRef Subject,
   Fault Why{Symbol(TensorMismatch), Symbol("c10::Error")};
   Why.Before = text("{0} {1}", Subject, Wrong.Problem);
   Why.Advice = Wrong.Advice;
+  Why.IsRisk = IsAssumed;
   for (const Description *Given : Read) {
     Why.IsRisk |= Given->Type.IsAssumed;
     for (const Shaping &Step : Given->History) {
@@ -381,9 +387,9 @@ Fault Operands::faultOf(StringRef Subject,
     }
   }
   if (Why.IsRisk)
-    Why.Steps.push_back({Run.Now.where(),
-                         "this holds unless a checkpoint that was not read "
-                         "has given the weights other sizes"});
+    Why.Steps.push_back(
+        {Run.Now.where(), "this holds unless a checkpoint, or code that is not "
+                          "followed, has given the weights other sizes"});
   return Why;
 }
 

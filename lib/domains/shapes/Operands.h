@@ -72,6 +72,8 @@ public:
   Frame &Run;
   ShapeDomain &Shapes;
   tensors::Settings Now;
+  bool IsAssumed =
+      false; ///< As TensorType::IsAssumed, of something not read here.
 
 private:
   tensors::Size sizeOf(const Datum &Number);

@@ -12,6 +12,9 @@ static Pointer dtypeSlot(Frame &Run) {
 static Pointer autocastSlot(Frame &Run) {
   return {Run.globals(), Symbol("#!autocast")};
 }
+static Pointer unseenSlot(Frame &Run) {
+  return {Run.globals(), Symbol("#!ran unseen")};
+}
 static Pointer alteredSlot(Frame &Run) {
   return {Run.globals(), Symbol("#!altered")};
 }
@@ -31,10 +34,13 @@ const Linker &ShapeDomain::link(const Rules &Meanings) {
     Known = Seen;
     ReliedOn = {};
     Done.clear();
+    Trusted.clear();
     Layers.clear();
     Surveys.emplace(First, Meanings, ShapeTopic);
     Second.emplace(First, Meanings, ShapeTopic);
-    if (none_of(ArrayRef({&Habits::ChangesDtype, &Habits::ChangesAutocast,
+    if (none_of(Trusted,
+                [&](const Node *Made) { return Resized.contains(Made); }) &&
+        none_of(ArrayRef({&Habits::ChangesDtype, &Habits::ChangesAutocast,
                           &Habits::ResizesWeights, &Habits::ConvertsScripts,
                           &Habits::ChangesUnseen}),
                 [&](bool Habits::*Which) {
@@ -53,6 +59,7 @@ void ShapeDomain::entering(Frame &Run) {
   Run.store(dtypeSlot(Run), Integer{AsOnEntry});
   Run.store(autocastSlot(Run), Integer{AsOnEntry});
   Run.store(alteredSlot(Run), Integer{0});
+  Run.store(unseenSlot(Run), Integer{0});
 }
 
 void ShapeDomain::leaving(Frame &Run, const Root &From) {
@@ -72,7 +79,7 @@ void ShapeDomain::leaving(Frame &Run, const Root &From) {
 }
 
 tensors::Settings ShapeDomain::settings(Frame &Run) {
-  if (relyOn(&Habits::ChangesUnseen))
+  if (relyOn(&Habits::ChangesUnseen) || mayHaveRunUnseen(Run))
     return {ScalarType::Unknown, true};
   std::optional<int64_t> Dtype = numberIn(Run, dtypeSlot(Run)),
                          Autocast = numberIn(Run, autocastSlot(Run));
@@ -88,6 +95,14 @@ void ShapeDomain::setDefaultDtype(Frame &Run, const Value &Dtype) {
 }
 void ShapeDomain::setAutocast(Frame &Run, const Value &IsOn) {
   Run.store(autocastSlot(Run), IsOn);
+}
+
+void ShapeDomain::runUnseen(Frame &Run) {
+  Run.store(unseenSlot(Run), Integer{1});
+}
+
+bool ShapeDomain::mayHaveRunUnseen(Frame &Run) {
+  return !Run.Code.isWhole() && numberIn(Run, unseenSlot(Run)) != 0;
 }
 
 void ShapeDomain::alterWeights(Frame &Run, bool MayResize) {
@@ -113,7 +128,7 @@ int64_t ShapeDomain::numberOf(const Description &Given) {
 }
 
 LayerSettings ShapeDomain::settingsAt(Site Made) {
-  if (Surveyed || !Made.F || relyOn(&Habits::ResizesWeights))
+  if (Surveyed || !Made.F || Resized.contains(Made.At))
     return {};
   // The arguments in sight would not do: the members that go with them are
   // known only as all that any caller could make them.
@@ -125,7 +140,10 @@ LayerSettings ShapeDomain::settingsAt(Site Made) {
       for (const Node &Next : Made.F->Nodes)
         Layers.erase(&Next);
   }
-  return Layers.lookup(Made.At);
+  Trusted.insert(Made.At);
+  LayerSettings Own = Layers.lookup(Made.At);
+  Own.IsAssumed = !First.code().isWhole() || relyOn(&Habits::ResizesWeights);
+  return Own;
 }
 
 void ShapeDomain::noteLayer(Frame &Run, const tensors::Call &Options) {

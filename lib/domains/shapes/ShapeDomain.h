@@ -33,6 +33,8 @@ struct Description {
 struct LayerSettings {
   std::vector<std::pair<std::string, tensors::Arg>> Arguments;
   bool HasUnknownOptions = true;
+  bool IsAssumed =
+      false; ///< Some code resizes weights, and it is not known which.
 };
 
 class ShapeDomain final : public Domain {
@@ -58,12 +60,18 @@ public:
   static void setDefaultDtype(Frame &Run, const Value &Dtype);
   static void setAutocast(Frame &Run, const Value &IsOn);
 
+  /// A function in a file that is not checked may change a setting, or a file.
+  static void runUnseen(Frame &Run);
+  static bool mayHaveRunUnseen(Frame &Run);
+
   /// Says that code has changed weights, and it is not known which.
   void alterWeights(Frame &Run, bool MayResize);
   bool areWeightsAltered(Frame &Run) const;
 
   /// What holds of each layer that is made at \p Made, whoever calls for it.
   LayerSettings settingsAt(Site Made);
+  /// Says that the weights of a layer made at \p Made are given other sizes.
+  void noteResized(Site Made) { Resized.insert(Made.At); }
   void noteLayer(Frame &Run, const tensors::Call &Options);
 
   /// The id of the data member \p Name of a library's class. If no code uses
@@ -87,6 +95,7 @@ private:
   const Function *Surveyed = nullptr;
   llvm::DenseSet<const Function *> Done;
   llvm::DenseMap<const Node *, LayerSettings> Layers;
+  llvm::DenseSet<const Node *> Resized, Trusted;
   llvm::DenseSet<const Fault *> Faults;
   std::vector<const Description *> Descriptions;
   llvm::DenseMap<const Description *, int64_t> Numbers;

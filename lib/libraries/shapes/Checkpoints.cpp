@@ -98,7 +98,7 @@ private:
               std::move(Advice),
               Own.At.where(),
               text("'{0}' is registered here", Path),
-              !Throws};
+              !Throws || ShapeDomain::mayHaveRunUnseen(Run)};
     Faults.insert(
         Throws ? find_if(Faults, [](auto &Next) { return Next.second.IsRisk; })
                : Faults.end(),
@@ -166,8 +166,9 @@ private:
     add(Own, Path,
         text("'{0}' is {1}, but {2} in ", Path, toString(Has.Dtype),
              toString(Entry.Dtype)),
-        Throws ? ", so loading it throws"
-               : ", whose bytes are silently misread",
+        Throws
+            ? ", so loading it throws, or in libtorch 1.13 reads past its end"
+            : ", whose bytes are silently misread",
         text("loading converts nothing: call to(torch::k{0}) before it, and "
              "convert back afterwards",
              toString(Entry.Dtype)),
@@ -206,6 +207,7 @@ static bool requireArchive(LibraryCall &C, const BoundModel *File) {
             text(" is {0}, so {1}::{2}() throws",
                  describeFormat(File->Contents), C.scope(), C.name()),
             howToLoad(File->Contents)};
+  Why.IsRisk = ShapeDomain::mayHaveRunUnseen(C.Run);
   C.Run.domain<ShapeDomain>().fail(C.Run, std::move(Why),
                                    C.Run.Code.type(Symbol()));
   return false;

@@ -97,6 +97,16 @@ static void compare(Frame &Run, const CppType &Class, Record Copy,
           /*Throws=*/true);
     if (!Old.Item.only<Pointer>() && !Old.Item.only<TensorHandle>())
       continue;
+    // It does no harm to share a layer that has no state.
+    if (Value Module = Old.Item.only<Pointer>()
+                           ? inFact(Run, Run.load(Old.Item))
+                           : Value();
+        !Module.empty())
+      if (auto Own = Module.only<Record>()
+                         ? listChildren(Run, *Module.only<Record>())
+                         : std::nullopt;
+          !Own || Own->empty())
+        continue;
     bool IsKept = New->Item == Old.Item;
     for (const CppType *Part : Run.Code.withBases(Class.Id))
       if (const struct Class *Own = Run.Code.findClass(Part->Id))

@@ -18,8 +18,12 @@ enum class Emptiness { No, Sure, UnlessSetOutside };
 
 static Emptiness emptinessOf(LibraryCall &C, size_t Index) {
   const Program &Code = C.Run.Code;
-  if (inFact(C.Run, C.read(Index)).only<Null>())
+  Value Held = inFact(C.Run, C.read(Index).under(C.Run.Here));
+  if (Held.only<Null>())
     return Emptiness::Sure;
+  // It has been tested.
+  if (Held.only<Pointer>())
+    return Emptiness::No;
   // Of an object whose history is not known, the whole project speaks.
   const Node *Variable = variableAt(C, Index);
   const auto *Member = Variable ? Variable->as<node::Member>() : nullptr;
@@ -28,9 +32,11 @@ static Emptiness emptinessOf(LibraryCall &C, size_t Index) {
       !C.Run.domain<ShapeDomain>().First.members().isAlwaysNull(Member->Id) ||
       !Code.seesAllOf(*Code.ownerOf(Member->Id)))
     return Emptiness::No;
-  return Declared->Visible == Visibility::Private ? Emptiness::Sure
-         : Code.isWhole()                         ? Emptiness::UnlessSetOutside
-                                                  : Emptiness::No;
+  // A friend in another file could set even a private one.
+  bool IsPrivate = Declared->Visible == Visibility::Private;
+  return IsPrivate && Code.isWhole()   ? Emptiness::Sure
+         : IsPrivate || Code.isWhole() ? Emptiness::UnlessSetOutside
+                                       : Emptiness::No;
 }
 
 static Value fail(LibraryCall &C, Emptiness Is, Fault Why) {
@@ -39,7 +45,7 @@ static Value fail(LibraryCall &C, Emptiness Is, Fault Why) {
   if (Is == Emptiness::UnlessSetOutside)
     Why.Steps.push_back(
         {C.Run.Now.where(),
-         "nothing in the project assigns it, though other code could"});
+         "no code in sight assigns it, though other code could"});
   return C.Run.domain<ShapeDomain>().fail(C.Run, std::move(Why), C.result());
 }
 

@@ -82,13 +82,16 @@ static void readLayer(Operands &Reader, ModuleRef Layer,
   const Maker *Origin = Run.identityOf(Layer.Whole).Made;
   bool IsFollowed =
       inFact(Run, Run.load(madeSlot(Layer.Whole))).only<Integer>();
-  if (IsFollowed) {
+  if (IsFollowed && Reader.Shapes.areWeightsAltered(Run)) {
+    Made.HasUnknownOptions = true;
+  } else if (IsFollowed) {
     Reader.readOptions(Run.load(memberOf(Run, Layer, "options")), Made);
   } else {
     LayerSettings Known =
         Reader.Shapes.settingsAt(Origin ? Origin->Made : Site());
     Made.Arguments = std::move(Known.Arguments);
     Made.HasUnknownOptions = Known.HasUnknownOptions;
+    Reader.IsAssumed = Known.IsAssumed;
   }
   setDefaults(Made);
   std::vector<tensors::Weight> Weights =
@@ -102,8 +105,11 @@ static void readLayer(Operands &Reader, ModuleRef Layer,
              IsFollowed
                  ? Reader.tensor(Run.load(memberOf(Run, Layer, Next.Name)))
                  : tensors::TensorType{ScalarType::Unknown,
-                                       tensors::Device::Unknown, true,
-                                       Next.Sizes});
+                                       tensors::Device::Unknown,
+                                       true,
+                                       Next.Sizes,
+                                       {},
+                                       Reader.IsAssumed});
 }
 
 Ruling runLayer(Calls &Dispatch, ModuleRef Layer, ArrayRef<Argument> Inputs,
@@ -248,16 +254,22 @@ static Ruling moveModule(LibraryCall &C) {
   return C.next();
 }
 
-/// A layer that is not followed may be another name for one that is.
-static Ruling assignWeight(LibraryCall &C) {
+void noteLayerChanged(LibraryCall &C) {
   for (const Alternative &Next : C.address(0))
     if (const auto *Place = Next.Is.as<Pointer>();
         Place && Place->Field.text().starts_with("torch::nn::")) {
       ShapeDomain &Shapes = C.Run.domain<ShapeDomain>();
-      Shapes.Seen.ResizesWeights = true;
+      const Maker *Origin = C.Run.identityOf({Place->Object}).Made;
+      if (Origin)
+        Shapes.noteResized(Origin->Made);
+      // A layer that is not followed may be another name for one that is.
       if (!C.Run.load(madeSlot(Record{Place->Object})).only<Integer>())
-        Shapes.alterWeights(C.Run, /*MayResize=*/true);
+        Shapes.alterWeights(C.Run, /*MayResize=*/!Origin);
     }
+}
+
+static Ruling assignWeight(LibraryCall &C) {
+  noteLayerChanged(C);
   return std::nullopt;
 }
 

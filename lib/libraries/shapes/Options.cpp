@@ -119,6 +119,7 @@ static Ruling useOption(LibraryCall &C) {
   if (!C.hasObject() || C.size() > 2 || C.name().starts_with("operator"))
     return std::nullopt;
   if (C.size() == 2) {
+    noteLayerChanged(C);
     C.Run.store(C.address(0), C.Run.each(C.read(0), [&](const Datum &Old) {
       return Old.is<Bundle>() ? withOption(Old, C.name(), C.read(1), C.type(1))
                               : Old;
@@ -207,6 +208,16 @@ static Ruling setAutocast(LibraryCall &C) {
   return Null{};
 }
 
+/// One that returns a value is taken to do no more than that.
+static Ruling callProject(LibraryCall &C) {
+  const node::Call *Made = C.written();
+  if (!C.Run.Code.isWhole() && C.Run.Code.callees(*Made).empty() &&
+      (C.result().Is == CppType::Void || Made->Written.IsDiscarded ||
+       Made->Is == node::Call::Constructor))
+    ShapeDomain::runUnseen(C.Run);
+  return std::nullopt;
+}
+
 /// So that a guard which restores what it found leaves no change behind.
 static Ruling isAutocast(LibraryCall &C) {
   return Operands(C.Run).Now.MayAutocast
@@ -246,6 +257,7 @@ constexpr Row Rows[] = {
   {"caffe2::TypeMeta", "Make", dtypeFor},
   {"caffe2::TypeMeta", "operator== operator!=", compareDtypes},
   {"c10", "get_default_dtype get_default_dtype_as_scalartype", defaultDtype},
+  {"<project>", "*", callProject},
   {"at::autocast", "is_enabled is_cpu_enabled is_autocast_enabled", isAutocast},
 };
 // clang-format on

@@ -73,7 +73,7 @@ private:
     return Run.lostHere("it is computed from tensors", Cause::Data);
   }
 
-  /// Whether its id is what typeid would compare.
+  /// Whether it is as typeid would see it.
   static bool isPlain(const CppType &T) {
     return !T.Id.empty() && T.Name.text() != "torch::nn::AnyValue" &&
            T.Is != CppType::Array && T.Is != CppType::Function;
@@ -126,14 +126,16 @@ private:
     return Callee;
   }
 
-  /// The project may never name this type, and then nothing here is of it.
+  /// The project may never name this type, so it is known by its spelling.
   const CppType &recurrentResult(const CppType &Class) {
-    Symbol Id(Class.Name.text().ends_with("LSTMImpl")
-                  ? "std::tuple<at::Tensor, std::tuple<at::Tensor, at::Tensor>>"
-                  : "std::tuple<at::Tensor, at::Tensor>");
-    return Code.type(Id).Id.empty()
-               ? *intern(CppType{Id, CppType::Record, Symbol("std::tuple"), Id})
-               : Code.type(Id);
+    Symbol Spelling(
+        Class.Name.text().ends_with("LSTMImpl")
+            ? "std::tuple<at::Tensor, std::tuple<at::Tensor, at::Tensor>>"
+            : "std::tuple<at::Tensor, at::Tensor>");
+    return C.result().Spelling == Spelling
+               ? C.result()
+               : *intern(CppType{Spelling, CppType::Record,
+                                 Symbol("std::tuple"), Spelling});
   }
 
   bool check(const Forward &Callee, StringRef Subject) {
@@ -156,7 +158,7 @@ private:
     for (auto [Index, Given] : enumerate(Values))
       if (const CppType *Wanted = Callee.Takes[Index];
           Wanted && isPlain(*Wanted) && isPlain(*Given.Type) &&
-          Wanted->Id != Given.Type->Id) {
+          Wanted->Spelling != Given.Type->Spelling) {
         fail(CallMismatch,
              Source.empty()
                  ? text("{0} takes {1} as argument {2}, but is given {3}",

@@ -37,6 +37,9 @@ Ruling runLayer(Calls &Dispatch, ModuleRef Layer,
                 llvm::ArrayRef<Argument> Inputs, const CppType &Result,
                 llvm::StringRef Subject);
 
+/// Allows for a write to the first operand, if that is a member of a layer.
+void noteLayerChanged(LibraryCall &C);
+
 /// The files that the operand \p Index may name, of those in the project.
 Value eachFile(LibraryCall &C, size_t Index,
                llvm::function_ref<Value(const struct BoundModel *)> Case);

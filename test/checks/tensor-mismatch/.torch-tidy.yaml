@@ -1,0 +1,1 @@
+checks: "-*,torch-tensor-mismatch"
