@@ -226,10 +226,10 @@ Value Summaries::call(Calls &Dispatch, const Function &Callee,
                       : Runs > MostRunsWithNumbers ? Hiding::Numbers
                                                    : Hiding::None);
   Caller.Effort += Own.Effort;
-  // It reads and makes whole trees of modules, which can double at each level.
-  if (IsSecond)
-    ConditionTable::fuel() -= FuelPerObject * int64_t(Call->exchanges().size() +
-                                                      Own.Does.Made.size());
+  // A tree of objects can double with each level of calls.
+  ConditionTable::fuel() -=
+      FuelPerObject *
+      int64_t(Own.Does.Made.size() + (IsSecond ? Call->exchanges().size() : 0));
   if (Own.Log.IsAbandoned) {
     for (const Function *Used : Code.usedBy(Callee))
       runLater(*Used);

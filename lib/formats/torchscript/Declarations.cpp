@@ -75,6 +75,8 @@ private:
           StringRef(*Each.Default).contains("CONSTANTS."))
         Each.Default = "...";
     Code.Bodies[Class.Name + "." + Parsed->Name] = Body;
+    Code.Selves[Class.Name + "." + Parsed->Name] =
+        Text.split('(').second.take_while(isNameCharacter);
     Class.Methods.push_back(std::move(*Parsed));
     return Error::success();
   }

@@ -13,6 +13,8 @@ struct Script {
   std::vector<llvm::StringRef> Sources;
   /// The text of each method's body, by "class.method".
   llvm::StringMap<llvm::StringRef> Bodies;
+  /// Likewise, the name of its first parameter.
+  llvm::StringMap<llvm::StringRef> Selves;
   /// The types whose values are modules, which some interfaces are.
   llvm::StringSet<> ModuleTypes;
 };

@@ -163,8 +163,12 @@ private:
 
 void findSteps(Script &Code) {
   for (auto &[Name, Class] : Code.Declared.Definitions)
-    for (Method &Each : Class.Methods)
+    for (Method &Each : Class.Methods) {
       Each.Steps = StepFinder().run(Code.Bodies.lookup(Name + "." + Each.Name));
+      if (StringRef Self = Code.Selves.lookup(Name + "." + Each.Name);
+          Self != "self" && !Self.empty() && !Each.Steps.empty())
+        Each.Steps.insert(Each.Steps.begin(), Self.str() + " = self");
+    }
 }
 
 } // namespace torch_tidy

@@ -26,10 +26,17 @@ static Emptiness emptinessOf(LibraryCall &C, size_t Index) {
     return Emptiness::No;
   // Of an object whose history is not known, the whole project speaks.
   const Node *Variable = variableAt(C, Index);
+  const Members &Stored = C.Run.domain<ShapeDomain>().First.members();
+  if (const auto *Named = Variable ? Variable->as<node::Global>() : nullptr)
+    if (const Global *Own = Code.findGlobal(Named->Id);
+        Own && Own->Type == C.type(Index).Id && Stored.isAlwaysNull(Named->Id))
+      return !Own->IsExternal ? Emptiness::Sure
+             : Code.isWhole() ? Emptiness::UnlessSetOutside
+                              : Emptiness::No;
   const auto *Member = Variable ? Variable->as<node::Member>() : nullptr;
   const Field *Declared = Member ? Code.findField(Member->Id) : nullptr;
   if (!Declared || Declared->Type != C.type(Index).Id ||
-      !C.Run.domain<ShapeDomain>().First.members().isAlwaysNull(Member->Id) ||
+      !Stored.isAlwaysNull(Member->Id) ||
       !Code.seesAllOf(*Code.ownerOf(Member->Id)))
     return Emptiness::No;
   // A friend in another file could set even a private one.

@@ -273,6 +273,14 @@ static Ruling assignWeight(LibraryCall &C) {
   return std::nullopt;
 }
 
+static Ruling assignLayer(LibraryCall &C) {
+  return eachSubject(C, [&](ModuleRef Own) {
+    if (const Maker *Origin = C.Run.identityOf(Own.Whole).Made)
+      C.Run.domain<ShapeDomain>().noteResized(Origin->Made);
+    return Value();
+  });
+}
+
 constexpr char Module[] = "torch::nn::Module";
 
 // clang-format off
@@ -281,6 +289,7 @@ constexpr Row Rows[] = {
   {Module, "forward", forward},
   {"torch::nn::ModuleHolder", "operator()", forward},
   {Module, "to", moveModule},
+  {Module, "<assign>", assignLayer},
   {"at::TensorBase", "<assign>", assignWeight},
 };
 // clang-format on

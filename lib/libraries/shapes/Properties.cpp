@@ -150,6 +150,15 @@ static Ruling access(LibraryCall &C, Operands &Reader, const TensorType &T) {
     Made.ranked(T, C.result().High, C.result().High);
   if (Made.Failure)
     return fail(C, Reader, Subject, *Made.Failure);
+  // It crashes only once an element is used.
+  if (C.name() == "accessor" && T.Where == Device::Cuda) {
+    Fault Why = Reader.faultOf(
+        Subject, {"is given a tensor on CUDA, whose memory the CPU cannot read",
+                  "call cpu() first, or pass packed_accessor32() to a kernel"});
+    Why.Throws = {};
+    Why.IsRisk = true;
+    return Reader.Shapes.fail(C.Run, std::move(Why), C.result());
+  }
   C.Run.suits();
   return C.unknown(C.Run.lostHere("it is computed from tensors", Cause::Data));
 }

@@ -3,6 +3,7 @@
 /// test their exact types at run time.
 
 #include "lib/domains/model/Access.h"
+#include "lib/domains/registry/Registry.h"
 #include "lib/libraries/NeuralModules.h"
 #include "lib/libraries/shapes/Shapes.h"
 #include "lib/tensors/Modules.h"
@@ -252,6 +253,22 @@ static Ruling forwardInTurn(LibraryCall &C) {
   });
 }
 
+static Ruling walkList(LibraryCall &C) {
+  if (C[0].How == Passing::ByReference &&
+      C.Run.domain<Registry>().Uses.mayRebindItems(C.Run.Now))
+    return std::nullopt;
+  Value Whole = inFact(C.Run, C.read(0));
+  std::optional<std::vector<Datum>> Elements =
+      Whole.only<Record>() ? elementsOf(C.Run, *Whole.only<Record>())
+                           : std::nullopt;
+  if (!Elements)
+    return std::nullopt;
+  std::vector<Value> Modules;
+  for (const Datum &Entry : *Elements)
+    Modules.push_back(Entry.parts()[0]);
+  return makeTerm(List{}, std::move(Modules));
+}
+
 static Ruling isEmpty(LibraryCall &C) {
   return eachSubject(C, [&](ModuleRef Own) {
     return C.Run.each(lengthOf(C.Run, Own.Whole), [&](const Datum &Length) {
@@ -286,6 +303,7 @@ constexpr Row Rows[] = {
   {"torch::nn::SequentialImpl", "forward", forwardInTurn},
   {"torch::nn::ModuleHolder", "operator()", forwardInTurn},
   {"torch::nn::SequentialImpl", "size is_empty", isEmpty},
+  {"torch::nn::ModuleListImpl", "<items>", walkList},
   {"torch::nn::AnyModule", "forward any_forward ptr get", useErased},
 };
 // clang-format on

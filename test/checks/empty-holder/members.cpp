@@ -27,6 +27,16 @@ private:
   nn::Linear fc{nullptr};
 };
 
+static torch::jit::Module shadowed, opened;
+void open_both(const std::string &path) {
+  auto shadowed = opened = torch::jit::load(path);
+}
+void use_both() {
+  opened.eval();
+  shadowed.eval();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'shadowed' has not been loaded
+}
+
 void fill(nn::Linear &);
 
 class SetLater : public nn::Module {

@@ -88,6 +88,19 @@ void changed_through_the_parent() {
   layer(torch::rand({1, 6}));
 }
 
+void assigned_whole() {
+  nn::Linear layer(4, 2);
+  *layer = *nn::Linear(6, 2);
+  layer(torch::rand({1, 6}));
+}
+
+void in_a_list(Tensor x) {
+  nn::ModuleList all(nn::Linear(4, 8), nn::Linear(6, 2));
+  for (const auto &each : *all)
+    x = each->as<nn::Linear>()->forward(x);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: this Linear takes 6 features, but is given 8
+}
+
 void stride_removed() {
   nn::Sequential body(nn::Conv2d(nn::Conv2dOptions(1, 1, 1).stride(2)), nn::Flatten(), nn::Linear(16, 2));
   for (auto &each : body->modules(false))
@@ -115,6 +128,8 @@ void devices() {
     body->forward(torch::rand({4}).cuda());
   moved + torch::rand({4});
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: '+' is given tensors on CUDA and on CPU
+  moved.accessor<float, 1>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: accessor<float, 1>() is given a tensor on CUDA, whose memory the CPU cannot read
 }
 
 void settings() {

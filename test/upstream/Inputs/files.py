@@ -15,8 +15,8 @@ class Net(nn.Module):
         return self.head(torch.relu(self.trunk(x)))
 
     @torch.jit.export
-    def both(self, x: Tensor):
-        scores = self.forward(x.flatten(1))
+    def both(this, x: Tensor):
+        scores = this.forward(x.flatten(1))
         return scores, scores.argmax(1)
 
     @torch.jit.export
