@@ -36,8 +36,9 @@ TEST(TypeRules, SpellingDoesNotMatter) {
   EXPECT_EQ(fit("List[Optional[int]]", "List[Union[None, int]]"), Fit::Always);
 }
 
-TEST(TypeRules, LiteInterpreterIsOnlyHeldToTheOuterType) {
-  EXPECT_EQ(fit("List[Any]", "List[int]", Use::LiteArgument), Fit::Maybe);
+TEST(TypeRules, LiteInterpreterIsHeldToElementsButNotUnions) {
+  EXPECT_EQ(fit("List[float]", "List[int]", Use::LiteArgument), Fit::Never);
+  EXPECT_EQ(fit("Union[int, str]", "float", Use::LiteArgument), Fit::Maybe);
   EXPECT_EQ(fit("float", "int", Use::LiteArgument), Fit::Never);
 }
 

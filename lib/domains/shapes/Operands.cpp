@@ -387,9 +387,9 @@ Fault Operands::faultOf(StringRef Subject,
     }
   }
   if (Why.IsRisk)
-    Why.Steps.push_back(
-        {Run.Now.where(), "this holds unless a checkpoint, or code that is not "
-                          "followed, has given the weights other sizes"});
+    Why.Steps.push_back({Run.Now.where(),
+                         "this holds unless a checkpoint, or code that is not "
+                         "followed, has given the weights other sizes"});
   return Why;
 }
 

@@ -63,7 +63,7 @@ def slip(draft: Draft, step: Step) -> Draft | None:
     if not step.fits(draft):
         try:
             take(trial, step.name, step.write)
-        except IndexError:  # It takes its arguments from sizes that the tensor lacks.
+        except (IndexError, ValueError):  # It takes its arguments from sizes that the tensor lacks.
             return None
         return trial
     take(trial, step.name, step.write)
