@@ -150,8 +150,9 @@ static Arg contiguous(Call &C) {
 static Arg copyInto(Call &C) {
   // A source may have more dimensions than its target, if they are of size 1.
   TensorType Source = C.tensor("source");
-  if (Source.rank() > C.tensor().rank())
-    return C.tensor();
+  while (Source.rank() > C.tensor().rank() &&
+         !Source.Sizes.front().differsFrom(Size::of(1)))
+    Source = Source.resized(ArrayRef(Source.Sizes).drop_front());
   return C.broadcast(C.tensor(), Source).as(C.tensor().Dtype);
 }
 

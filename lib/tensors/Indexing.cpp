@@ -151,7 +151,7 @@ static Arg gather(Call &C) {
 }
 
 static Arg embed(Call &C) {
-  const TensorType &Table = C.tensor("weight");
+  TensorType Table = C.ranked(C.tensor("weight"), 2, 2);
   TensorType Result = C.tensor().as(Table.Dtype);
   expectIndices(C, C.tensor());
   Result.Sizes.push_back(Table.fromEnd(1));

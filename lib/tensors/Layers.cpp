@@ -81,9 +81,8 @@ static Arg convolve(Call &C) {
              Input.fromEnd(Dimensions + 1).Count),
         "the channels are last here; permute() them to before the other sizes");
   C.expect(Takes, Input.fromEnd(Dimensions + 1), "channels");
-  if (C.tensor("bias").hasRank(1))
-    C.expect(*IsTransposed ? Second : First, C.tensor("bias").Sizes[0],
-             "biases");
+  C.expect(*IsTransposed ? Second : First,
+           C.ranked(C.tensor("bias"), 1, 1).Sizes[0], "biases");
 
   std::vector<Size> Sizes = Input.Sizes;
   Sizes.end()[-Dimensions - 1] = *IsTransposed ? Second : First;
@@ -105,6 +104,12 @@ static Arg pool(Call &C) {
   for (size_t Axis = 0; Axis < Dimensions; ++Axis) {
     Size &Length = Sizes.end()[Axis - Dimensions],
          Kernel = C.along("kernel_size", Axis);
+    if (C.Name == "avg_pool3d" && Length.differsFrom(Kernel) &&
+        Length.Count < Kernel.Count)
+      C.fail(text("has a window of {0}, but is given a size of {1}",
+                  Kernel.Count, Length.Count),
+             "in three dimensions its padding does not count; use a smaller "
+             "kernel or a larger input");
     Length = slide(C, Axis, Length, Kernel, Kernel);
   }
   return Input.resized(Sizes);
@@ -183,6 +188,12 @@ static Arg layerNorm(Call &C) {
                        toString(Last, false),
                        toString(Input.Sizes, Input.HasRank)),
                   "it normalises over the last sizes");
+  for (StringRef Name : {"weight", "bias"})
+    if (const TensorType &Own = C.tensor(Name);
+        !Last.empty() && !mayBeSame(Own, TensorType::of(Own.Dtype, Last)))
+      C.fail(text("takes a {0} of {1}, but is given {2}", Name, toString(Last),
+                  toString(Own.Sizes, Own.HasRank)),
+             "give it the sizes that are normalised");
   return Input.resized(Input.Sizes);
 }
 

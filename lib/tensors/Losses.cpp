@@ -17,15 +17,6 @@ static Arg reduce(Call &C, const TensorType &Each) {
              : Each.shapeless();
 }
 
-static bool mayBeSame(const TensorType &A, const TensorType &B) {
-  if ((A.HasRank && B.rank() > A.rank()) || (B.HasRank && A.rank() > B.rank()))
-    return false;
-  for (size_t Back = 1; Back <= A.rank(); ++Back)
-    if (A.fromEnd(Back).differsFrom(B.fromEnd(Back)))
-      return false;
-  return true;
-}
-
 static Arg wrongTarget(Call &C, const TensorType &Wanted, StringRef Advice) {
   const TensorType &Target = C.tensor("target");
   return C.fail(

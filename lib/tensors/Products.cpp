@@ -56,6 +56,8 @@ static Arg linear(Call &C) {
   if (!Weight.hasRank(2))
     return Result.shapeless();
   Result.Sizes.back() = Weight.Sizes[0];
+  if (C.tensor("bias").hasRank(1))
+    C.broadcast(Result, C.tensor("bias"));
   return Result.isContiguous() ? Result : Result.resized(Result.Sizes);
 }
 

@@ -129,4 +129,13 @@ ScalarType promote(ScalarType A, ScalarType B) {
   return bytesOf(A) > bytesOf(B) ? A : B;
 }
 
+bool mayBeSame(const TensorType &A, const TensorType &B) {
+  if ((A.HasRank && B.rank() > A.rank()) || (B.HasRank && A.rank() > B.rank()))
+    return false;
+  for (size_t Back = 1; Back <= A.rank(); ++Back)
+    if (A.fromEnd(Back).differsFrom(B.fromEnd(Back)))
+      return false;
+  return true;
+}
+
 } // namespace torch_tidy::tensors

@@ -90,6 +90,9 @@ bool isIntegral(ScalarType Dtype);
 /// The narrowest dtype that holds both.
 ScalarType promote(ScalarType A, ScalarType B);
 
+/// Whether they may have the same sizes.
+bool mayBeSame(const TensorType &A, const TensorType &B);
+
 } // namespace torch_tidy::tensors
 
 #endif
