@@ -282,10 +282,9 @@ constexpr Row CallRows[] = {
   {"at::TensorBase at", "div div_ div_out divide divide_ true_divide true_divide_ mul mul_ mul_out multiply multiply_ operator/ operator/= operator* operator*= _foreach_div_ _foreach_mul_", scale},
 };
 // clang-format on
-constexpr TypeRow TypeRows[] = {
-    {Reducer, nullptr, /*HasIdentity=*/true},
-    {Future, nullptr, /*HasIdentity=*/true},
-    {BuiltinHooks.data(), nullptr, /*HasIdentity=*/true}};
+constexpr TypeRow TypeRows[] = {{Reducer, nullptr, /*HasIdentity=*/true},
+                                {Future, nullptr, /*HasIdentity=*/true},
+                                {BuiltinHooks, nullptr, /*HasIdentity=*/true}};
 
 /// Adds a row for each function of a library that gpu.hook-names lists.
 static void addConfiguredHooks(Rules &Meanings) {

@@ -84,14 +84,15 @@ static ScriptValue frozen(LibraryCall &C, ScriptValue Module) {
 }
 
 static Ruling freeze(LibraryCall &C) {
-  return eachModel(C, C.read(0),
-                   [&](ScriptValue Module) { return frozen(C, Module); });
+  return eachModel(C, C.read(0), [&](const ScriptValue &Module) {
+    return frozen(C, Module);
+  });
 }
 
 static Ruling freezeInPlace(LibraryCall &C) {
   Value Address = C.read(0);
   C.Run.store(Address,
-              eachModel(C, C.Run.load(Address), [&](ScriptValue Module) {
+              eachModel(C, C.Run.load(Address), [&](const ScriptValue &Module) {
                 // Each other handle to it loses the members too.
                 C.Run.record(ChangedName{Module.definition()});
                 return frozen(C, Module);

@@ -179,6 +179,11 @@ void Call::expectFloating(const TensorType &T) {
          "convert it with to(torch::kFloat)");
 }
 
+void Call::expectNumbers(const TensorType &T) {
+  if (T.Dtype == ScalarType::Bool)
+    fail("does not take a tensor of Bool", "convert it with to(torch::kFloat)");
+}
+
 TensorType Call::broadcast(const TensorType &A, const TensorType &B) {
   auto SizeOf = [](const TensorType &T, size_t Back) {
     return T.HasRank && Back > T.rank() ? Size::of(1) : T.fromEnd(Back);

@@ -96,6 +96,8 @@ public:
   ScalarType sameDtype(llvm::StringRef First, llvm::StringRef Second);
   /// Fails on an integer or a bool.
   void expectFloating(const TensorType &T);
+  /// Fails on a bool.
+  void expectNumbers(const TensorType &T);
   /// The sizes that both expand to, which it fails if there are none.
   TensorType broadcast(const TensorType &A, const TensorType &B);
 

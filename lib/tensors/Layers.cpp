@@ -2,6 +2,9 @@
 /// Convolutions, pooling, normalisation and recurrence.
 
 #include "lib/tensors/Operators.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <cmath>
+#include <numeric>
 
 using namespace llvm;
 
@@ -69,6 +72,10 @@ static Arg convolve(Call &C) {
   size_t Dimensions = IsTraced ? Weight.rank() - 2 : C.dimensions();
   TensorType Input =
       C.ranked(C.tensor(), Dimensions + 1 + IsTraced, Dimensions + 2);
+  if (Weight.HasRank && Weight.rank() != Dimensions + 2)
+    C.fail(text("takes weights of rank {0}, but is given {1}", Dimensions + 2,
+                toString(Weight.Sizes)),
+           "they have two sizes for the channels, then those of the kernel");
 
   Size Groups = C.along("groups", 0, Size::of(1)),
        First = Weight.fromEnd(Dimensions + 2),
@@ -97,8 +104,16 @@ static Arg convolve(Call &C) {
                                                        : Result;
 }
 
+/// Each device has kernels for its own choice of dtypes; the CPU's is known.
+static void expectFloatingOnCpu(Call &C, ScalarType Or = ScalarType::Unknown) {
+  if (C.tensor().Where == Device::Cpu && C.tensor().Dtype != Or)
+    C.expectFloating(C.tensor());
+}
+
 static Arg pool(Call &C) {
   size_t Dimensions = C.dimensions();
+  if (C.Name.starts_with("avg"))
+    expectFloatingOnCpu(C, ScalarType::Long);
   TensorType Input = C.ranked(C.tensor(), Dimensions + 1, Dimensions + 2);
   std::vector<Size> Sizes = Input.Sizes;
   for (size_t Axis = 0; Axis < Dimensions; ++Axis) {
@@ -118,6 +133,7 @@ static Arg pool(Call &C) {
 /// To a size of 1 it is a mean, which takes other ranks too.
 template <bool HasIndices> static Arg poolTo(Call &C) {
   size_t Dimensions = C.dimensions();
+  expectFloatingOnCpu(C);
   TensorType Input = C.ranked(C.tensor(), Dimensions, SIZE_MAX);
   std::vector<Size> Sizes = Input.Sizes;
   for (size_t Axis = 0; Axis < Dimensions; ++Axis) {
@@ -144,11 +160,15 @@ static Arg batchNorm(Call &C) {
   TensorType Input =
       Dimensions ? C.ranked(C.tensor(), Dimensions == 1 ? 2 : Dimensions + 2,
                             Dimensions + 2)
-                 : C.tensor();
+      : C.tensor().HasRank ? C.ranked(C.tensor(), 2, SIZE_MAX)
+                           : C.tensor();
   for (StringRef Name : {"weight", "running_mean", "running_var", "bias"}) {
     normalisedLike(C, Name);
-    if (Input.HasRank && Input.rank() > 1 && C.tensor(Name).hasRank(1))
-      C.expect(C.tensor(Name).Sizes[0], Input.Sizes[1], "channels");
+    // Only the number of its elements counts.
+    if (const TensorType &Own = C.tensor(Name); Input.HasRank && Own.HasRank)
+      C.expect(std::accumulate(Own.Sizes.begin(), Own.Sizes.end(), Size::of(1),
+                               std::multiplies()),
+               Input.Sizes[1], "channels");
   }
   return Input.resized(Input.Sizes);
 }
@@ -169,15 +189,18 @@ static Arg groupNorm(Call &C) {
       Input.Sizes[1].Count % Groups)
     C.fail(text("cannot divide {0} into {1} groups",
                 counted(Input.Sizes[1].Count, "channel"), Groups));
-  normalisedLike(C, "weight");
-  if (Input.HasRank && C.tensor("weight").hasRank(1))
-    C.expect(C.tensor("weight").Sizes[0], Input.Sizes[1], "channels");
+  for (StringRef Name : {"weight", "bias"}) {
+    normalisedLike(C, Name);
+    C.expect(C.ranked(C.tensor(Name), 1, 1).Sizes[0],
+             Input.HasRank ? Input.Sizes[1] : Size{}, "channels");
+  }
   return Input.resized(Input.Sizes);
 }
 
 static Arg layerNorm(Call &C) {
   const TensorType &Input = C.tensor();
   normalisedLike(C, "weight");
+  normalisedLike(C, "bias");
   std::vector<Size> Last =
       C.sizes("normalized_shape").value_or(std::vector<Size>());
   bool Fits = !Input.HasRank || Input.rank() >= Last.size();
@@ -197,14 +220,39 @@ static Arg layerNorm(Call &C) {
   return Input.resized(Input.Sizes);
 }
 
-static Arg sameSizes(Call &C) { return C.tensor().resized(C.tensor().Sizes); }
+static Size scaled(Size Length, const Arg &Scale, size_t Axis) {
+  std::optional<double> Factor =
+      (Scale.Is == Arg::List && Axis < Scale.Items.size() ? Scale.Items[Axis]
+                                                          : Scale)
+          .Real;
+  constexpr double MostFactor = 1024;
+  if (!Factor || !(*Factor > 0 && *Factor <= MostFactor))
+    return {};
+  if (Length.isKnown())
+    return Size::of(int64_t(double(Length.Count) * *Factor));
+  return *Factor == std::floor(*Factor) ? Length * Size::of(int64_t(*Factor))
+                                        : Size{};
+}
 
 static Arg resample(Call &C) {
-  TensorType Input =
-      C.tensor().HasRank ? C.ranked(C.tensor(), 3, SIZE_MAX) : C.tensor();
-  std::vector<Size> Sizes =
-      ArrayRef(Input.Sizes).take_front(Input.HasRank ? 2 : 0);
-  Sizes.resize(Input.rank());
+  expectFloatingOnCpu(C, ScalarType::Byte);
+  TensorType Input = C.tensor();
+  if (size_t Rank = StringSwitch<size_t>(StringRef(C["mode"].Words).lower())
+                        .EndsWith("trilinear", 5)
+                        .EndsWith("bilinear", 4)
+                        .EndsWith("bicubic", 4)
+                        .EndsWith("linear", 3)
+                        .Default(0))
+    Input = C.ranked(Input, Rank, Rank);
+  for (StringRef Name : {"size", "scale_factor"})
+    if (size_t Count = C[Name].Items.size())
+      Input = C.ranked(Input, Count + 2, Count + 2);
+  if (!Input.HasRank)
+    return Input.shapeless();
+  std::vector<Size> Sizes = C.ranked(Input, 3, SIZE_MAX).Sizes;
+  for (auto [Axis, Length] : enumerate(drop_begin(Sizes, 2)))
+    Length = C.has("size") ? C.along("size", Axis)
+                           : scaled(Length, C["scale_factor"], Axis);
   return Input.resized(Sizes);
 }
 
@@ -225,6 +273,18 @@ static Arg recur(Call &C) {
                   IsBatchFirst ? Input.Sizes[!*IsBatchFirst] : Size{}, Width})
         .as(Dtype);
   };
+  auto ExpectState = [&](const Arg &Given, Size Width) {
+    if (Given.Is == Arg::Tensor && !mayBeSame(Given.Type, State(Width)))
+      C.fail(text("takes a state of {0}, but is given {1}",
+                  toString(State(Width).Sizes),
+                  toString(Given.Type.Sizes, Given.Type.HasRank)),
+             "its sizes are layers times directions, the batch and the hidden "
+             "size, even with batch_first");
+  };
+  ExpectState(C["state"], Hidden);
+  for (auto [Given, Width] :
+       zip(C["state"].Items, std::array{Projected, Hidden}))
+    ExpectState(Given, Width);
   return Arg::list(
       {Input.resized({Input.Sizes[0], Input.Sizes[1], Projected * Directions})
            .as(Dtype),
@@ -243,13 +303,12 @@ constexpr Operator Rows[] = {
   {"avg_pool1d avg_pool2d avg_pool3d", "self kernel_size stride padding ceil_mode", pool, AnyRest},
   {"adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d F::adaptive_max_pool1d F::adaptive_max_pool2d F::adaptive_max_pool3d", "self output_size", poolTo<false>},
   {"adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d", "self output_size", poolTo<true>},
-  {"batch_norm", "self weight bias running_mean running_var", batchNorm, AnyRest},
-  {"F::batch_norm nn::BatchNorm1d nn::BatchNorm2d nn::BatchNorm3d", "self running_mean running_var weight bias", batchNorm, AnyRest},
+  {"batch_norm instance_norm", "self weight bias running_mean running_var", batchNorm, AnyRest},
+  {"F::batch_norm F::instance_norm nn::BatchNorm1d nn::BatchNorm2d nn::BatchNorm3d", "self running_mean running_var weight bias", batchNorm, AnyRest},
   {"group_norm", "self num_groups weight bias", groupNorm, AnyRest},
   {"layer_norm", "self normalized_shape weight bias", layerNorm, AnyRest},
-  {"instance_norm", "self", sameSizes, AnyRest},
   {"nn::InstanceNorm1d nn::InstanceNorm2d nn::InstanceNorm3d", "self", instanceNorm},
-  {"F::interpolate", "self", resample, AnyRest},
+  {"F::interpolate", "self size scale_factor mode", resample, AnyRest},
   {"nn::RNN nn::LSTM nn::GRU", "self state", recur},
 };
 // clang-format on

@@ -40,7 +40,9 @@ static Arg classify(Call &C) {
     return C.fail(text("takes the classes as Long, but is given {0}",
                        toString(Target.Dtype)),
                   "convert the target with to(torch::kLong)");
-  if (Input.hasRank(1) && Target.fromEnd(1).differsFrom(Size::of(1)))
+  // libtorch 1.13 lets a target of the input's own length through.
+  if (Input.hasRank(1) && Target.fromEnd(1).differsFrom(Size::of(1)) &&
+      (MayBeSoft || Target.fromEnd(1).differsFrom(Input.Sizes[0])))
     return wrongTarget(C, TensorType::of(Input.Dtype, {}),
                        "an input of rank 1 is one item, which has one class");
   if (!Input.HasRank || Input.rank() < 2)
@@ -54,10 +56,19 @@ static Arg classify(Call &C) {
   return reduce(C, Each);
 }
 
+static Arg classifyRows(Call &C) {
+  C.ranked(C.tensor(), 1, 2);
+  return classify(C);
+}
+
 static Arg distance(Call &C) {
   const TensorType &Input = C.tensor(), &Target = C.tensor("target");
-  if (isIntegral(Target.Dtype) && C.Name != "l1_loss")
+  if (C.Name == "l1_loss") {
+    C.expectNumbers(Input);
+    C.expectNumbers(Target);
+  } else if (isIntegral(Target.Dtype)) {
     C.expectFloating(Input);
+  }
   return reduce(C,
                 C.broadcast(Input, Target)
                     .as(Input.Dtype == Target.Dtype && isFloating(Input.Dtype)
@@ -65,7 +76,21 @@ static Arg distance(Call &C) {
                             : ScalarType::Unknown));
 }
 
-/// What sizes the operator of ATen lets through depends on the release.
+/// \p T without its sizes of 1, if it is known which those are.
+static TensorType squeezed(TensorType T) {
+  if (!T.HasRank || !all_of(T.Sizes, [](Size One) { return One.isKnown(); }))
+    return {};
+  erase_if(T.Sizes, [](Size One) { return One.is(1); });
+  return T.resized(T.Sizes);
+}
+
+static bool differAtEnd(const TensorType &A, const TensorType &B) {
+  return any_of(zip(reverse(A.Sizes), reverse(B.Sizes)), [](const auto &Pair) {
+    return std::get<0>(Pair).differsFrom(std::get<1>(Pair));
+  });
+}
+
+/// The operator of ATen squeezes both, and lets through what then broadcasts.
 template <bool IsFunctional> static Arg binary(Call &C) {
   const TensorType &Input = C.tensor(), &Target = C.tensor("target");
   bool HasLogits = C.Name.ends_with("logits");
@@ -73,7 +98,7 @@ template <bool IsFunctional> static Arg binary(Call &C) {
   if (!HasLogits)
     C.sameDtype("target", "self");
   if (!mayBeSame(Input, Target))
-    return IsFunctional
+    return IsFunctional || differAtEnd(squeezed(Input), squeezed(Target))
                ? wrongTarget(
                      C, Input,
                      "give it the input's sizes, with view_as() or unsqueeze()")
@@ -86,7 +111,8 @@ constexpr uint8_t AnyRest = Operator::TakesAnyRest;
 
 // clang-format off
 constexpr Operator Rows[] = {
-  {"nll_loss cross_entropy_loss F::cross_entropy", "self target weight reduction", classify, AnyRest},
+  {"nll_loss", "self target weight reduction", classifyRows, AnyRest},
+  {"F::nll_loss cross_entropy_loss F::cross_entropy", "self target weight reduction", classify, AnyRest},
   {"mse_loss l1_loss smooth_l1_loss huber_loss", "self target reduction", distance, AnyRest},
   {"binary_cross_entropy", "self target weight reduction", binary<false>},
   {"F::binary_cross_entropy F::binary_cross_entropy_with_logits", "self target", binary<true>},

@@ -107,7 +107,16 @@ Arg apply(const Operator &Row, Call &C, ArrayRef<Arg> Positional) {
     else if (Given.Is != Arg::None && !(Row.Traits & Operator::TakesAnyRest))
       return {};
 
+  // ATen fills a tensor like the other with the number, and works on that.
+  bool FillsFirst =
+      is_contained({"operator-", "operator/", "operator%"}, C.Name) &&
+      C["self"].isNumber() && C["other"].Is == Arg::Tensor;
+  if (FillsFirst)
+    C.set("self", C["other"]);
   TensorType Target = C.tensor();
+  // These take the dtype of what they write to.
+  if (C.Name == "cumsum_" || C.Name == "cumprod_")
+    C.set("dtype", Arg::setting(Target.Dtype));
   bool IsAssumed = false;
   forEachTensor(C, [&](TensorType &T) {
     IsAssumed |= T.IsAssumed;
@@ -138,6 +147,8 @@ Arg apply(const Operator &Row, Call &C, ArrayRef<Arg> Positional) {
   });
   if (Writes && !reshapesInPlace(Written))
     return writeBack(C, Target, Result.Type);
+  if (FillsFirst)
+    writeBack(C, Target, Result.Type);
   return C.Failure ? Arg() : Result;
 }
 

@@ -99,9 +99,7 @@ static Arg same(Call &C) { return C.tensor(); }
 static Arg toFloating(Call &C) { return floating(C, C.tensor()); }
 
 static Arg ofNumbers(Call &C) {
-  if (C.tensor().Dtype == ScalarType::Bool)
-    return C.fail("does not take a tensor of Bool",
-                  "convert it with to(torch::kFloat)");
+  C.expectNumbers(C.tensor());
   return C.tensor().as(promote(C.tensor().Dtype, C.tensor().Dtype));
 }
 
@@ -111,6 +109,17 @@ static Arg activation(Call &C) {
 }
 
 static Arg sameSizes(Call &C) { return C.tensor().resized(C.tensor().Sizes); }
+
+/// Unless it drops some elements and not all, it looks at none.
+static Arg dropSome(Call &C) {
+  if (double Share = C["p"].Real.value_or(0);
+      C["train"].count() == 1 && Share > 0 && Share < 1) {
+    C.expectFloating(C.tensor());
+    if (C.Name == "feature_dropout")
+      C.ranked(C.tensor(), 2, SIZE_MAX);
+  }
+  return sameSizes(C);
+}
 
 static Arg clamp(Call &C) {
   Arg Result = C["self"];
@@ -170,7 +179,8 @@ constexpr Operator Rows[] = {
   {"abs relu floor ceil round trunc", "self", ofNumbers, AnyRest | Operator::MayAlias},
   {"sqrt rsqrt exp expm1 log log2 log10 log1p sin cos tan tanh sigmoid erf reciprocal", "self", toFloating},
   {"gelu silu mish elu selu celu leaky_relu softplus log_sigmoid hardsigmoid hardswish", "self", activation, AnyRest | Operator::MayAlias},
-  {"dropout feature_dropout alpha_dropout hardtanh relu6 F::dropout2d F::dropout3d F::normalize nn::Identity", "self", sameSizes, AnyRest | Operator::MayAlias},
+  {"dropout feature_dropout alpha_dropout", "self p train", dropSome, AnyRest | Operator::MayAlias},
+  {"hardtanh relu6 F::dropout2d F::dropout3d F::normalize nn::Identity", "self", sameSizes, AnyRest | Operator::MayAlias},
   {"clamp clip clamp_min clamp_max", "self min max", clamp},
   {"flip", "self dims", alongDimensions},
   {"roll", "self shifts dims", alongDimensions},

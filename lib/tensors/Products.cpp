@@ -9,6 +9,7 @@ namespace torch_tidy::tensors {
 
 static Arg multiply(Call &C, const TensorType &A, const TensorType &B) {
   ScalarType Dtype = C.sameDtype("self", "other");
+  C.expectNumbers(A);
   // Without a rank, one with a single known size may be a vector or a matrix.
   auto IsClear = [](const TensorType &T) { return T.HasRank || T.rank() > 1; };
   if (!IsClear(B))
@@ -52,6 +53,12 @@ static Arg linear(Call &C) {
   const TensorType &Weight = C.tensor("weight");
   ScalarType Dtype = C.sameDtype("self", "weight");
   TensorType Result = C.ranked(C.tensor(), 1, SIZE_MAX).as(Dtype);
+  C.expectNumbers(Result);
+  // For other ranks, some releases add the bias afterwards.
+  if (Result.hasRank(2))
+    C.sameDtype("self", "bias");
+  if (Weight.rank() > 2)
+    C.ranked(Weight, 1, 2);
   C.expect(Weight.fromEnd(1), Result.fromEnd(1), "features");
   if (!Weight.hasRank(2))
     return Result.shapeless();

@@ -22,7 +22,7 @@ static TensorType reduced(Call &C) {
   for (Size Dim : *Dims) {
     std::optional<size_t> Axis = C.axis(T, Arg::number(Dim).count());
     if (!Axis)
-      return T.shapeless();
+      return T.hasRank(0) ? T : T.shapeless();
     if (is_contained(Axes, *Axis))
       C.fail(text("is given dimension {0} twice", *Axis));
     Axes.push_back(*Axis);

@@ -246,7 +246,8 @@ private:
       return {};
     StringRef Name = Made.Name;
     Arg Result = apply(Row, Made, Positional);
-    if ((Outcome.Failure = Made.Failure))
+    Outcome.Failure = Made.Failure;
+    if (Outcome.Failure)
       Outcome.Culprit = Within.empty() ? text("its {0}()", Name.ltrim('_'))
                         : Made.has("weight")
                             ? text("its '{0}'", Within)

@@ -14,7 +14,7 @@ constexpr llvm::StringLiteral FutureClass = "c10::ivalue::Future";
 constexpr llvm::StringLiteral HookInterface = "c10d::CommHookInterface";
 /// The Reducer divides before it runs this hook, which it has by default.
 constexpr llvm::StringLiteral SummingHook = "c10d::_AllReduceBySumCommHook";
-constexpr llvm::StringLiteral BuiltinHooks =
+constexpr char BuiltinHooks[] =
     "c10d::AllReduceCommHook c10d::FP16CompressCommHook "
     "c10d::_AllReduceBySumCommHook";
 

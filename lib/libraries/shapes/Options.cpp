@@ -235,7 +235,7 @@ constexpr char LayerOptions[] =
     "torch::nn::HuberLossOptions torch::nn::BCELossOptions torch::nn::BCEWithLogitsLossOptions "
     "torch::nn::functional::ConvFuncOptions torch::nn::functional::ConvTransposeFuncOptions torch::nn::functional::BatchNormFuncOptions "
     "torch::nn::functional::GroupNormFuncOptions torch::nn::functional::LayerNormFuncOptions torch::nn::functional::SoftmaxFuncOptions "
-    "torch::nn::functional::LogSoftmaxFuncOptions";
+    "torch::nn::functional::LogSoftmaxFuncOptions torch::nn::functional::InterpolateFuncOptions torch::nn::UpsampleOptions";
 constexpr Row SettingRows[] = {
   {"c10", "set_default_dtype", setDefaultDtype},
   {"at::autocast", "set_enabled set_cpu_enabled set_xpu_enabled set_autocast_enabled", setAutocast},

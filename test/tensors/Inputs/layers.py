@@ -254,13 +254,16 @@ def norm_layer(p, name):
 
 
 @step("batch_norm F::batch_norm", range(2, 6), FLOATING, has_batch)
-@step("instance_norm", range(3, 6), FLOATING, has_area)
+@step("instance_norm F::instance_norm", range(3, 6), FLOATING, has_area)
 def norm(p, name):
     def pair():
         return [p.tensor([channels_of(p)]) for _ in range(2)]
 
     if name == "F::batch_norm":
         p.give(p.function(name, *pair()))
+        return
+    if name == "F::instance_norm":
+        p.give(p.function(name))
         return
     affine = pair() if p.chance() else ["{}", "{}"]
     statistics = [*pair(), "false"] if name == "batch_norm" else ["{}", "{}", "true"]

@@ -425,6 +425,13 @@ def arithmetic(p, name):
     p.give(binary(p, name, other), shape, dtype)
 
 
+@step("operator- operator%", dtypes=NUMBERS)
+@step("operator/", dtypes=FLOATING)
+def number_first(p, name):
+    # Unlike Python's, the result has the tensor's dtype.
+    p.give(f"{p.pick(2, 2.5)} {name.removeprefix('operator')} torch::ones_like({p.t})")
+
+
 @step("div divide true_divide operator/")
 @step("div_ divide_ true_divide_", dtypes=FLOATING)
 def divide(p, name):
