@@ -22,6 +22,7 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_bin, str(here / "support"), os.environ["PATH"]]
 )
 config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
+config.environment["LLVM_MAJOR"] = config.llvm_major
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 flags = shlex.join(config.torch_flags)
