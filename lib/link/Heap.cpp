@@ -7,6 +7,10 @@ Heap::Journal::Journal(Heap &Memory)
   Memory.Journals.push_back(this);
 }
 
+bool Heap::Journal::covers(ObjectId Id) const {
+  return (Id & FromCaller) || Id < OlderObjects || Memory[Id].Is.Unseen;
+}
+
 ObjectId Heap::create(const Identity &Is) {
   --ConditionTable::fuel();
   // What is found in a slot is there on every path, whichever finds it first.
@@ -61,8 +65,7 @@ Value Heap::read(ObjectId Owner, Symbol Field) {
 void Heap::write(ObjectId Owner, Symbol Field, const Value &Item) {
   std::optional<Value> Before;
   for (Journal *Watcher : Journals)
-    if ((Owner & FromCaller) || Owner < Watcher->OlderObjects ||
-        (*this)[Owner].Is.Unseen) {
+    if (Watcher->covers(Owner)) {
       if (!Before)
         Before = read(Owner, Field);
       if (*Before != Item)
@@ -80,6 +83,14 @@ void Heap::write(ObjectId Owner, Symbol Field, const Value &Item) {
 
 void Heap::forget(ObjectId Owner, const Cause *Why) {
   Object &Whole = (*this)[Owner];
+  bool WasKnown =
+      !Journals.empty() && (!Here.implies(Whole.Forgotten.When) ||
+                            any_of(Whole.Slots, [&](const auto &Next) {
+                              return !Outside.isFixed(Next.first) &&
+                                     Here.meets(Next.second.WrittenWhen);
+                            }));
+  for (Journal *Watcher : Journals)
+    Watcher->HasForgotten |= WasKnown && Watcher->covers(Owner);
   Whole.Forgotten.add(Here, Why);
   for (auto &[Field, Target] : Whole.Slots)
     if (!Outside.isFixed(Field)) {

@@ -74,9 +74,12 @@ public:
     Journal(const Journal &) = delete;
 
     std::vector<Change> Changes;
+    bool HasForgotten = false; ///< Something that was known of such an object.
 
   private:
     friend class Heap;
+    bool covers(ObjectId Id) const;
+
     Heap &Memory;
     size_t OlderObjects;
   };

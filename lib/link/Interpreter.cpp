@@ -403,7 +403,7 @@ private:
         [&](auto) {
           return N.Condition ? test(N.Condition, At) : Condition::always();
         },
-        [&] { evaluate(N.Body); });
+        [&] { evaluate(N.Body); }, Counters.isHidden(N));
     return Null{};
   }
 
@@ -522,6 +522,7 @@ private:
   Frame &Run;
   const Program &Code;
   const Function &F;
+  LoopCounters Counters{F};
   Value This;
   std::vector<ObjectId> Variables; ///< 0, which is Result, if not yet declared.
   /// The paths that came to each label that a jump goes back to.

@@ -77,8 +77,32 @@ private:
 
 } // namespace
 
+bool LoopCounters::isHidden(const node::Loop &Loop) {
+  const auto *Test = F[Loop.Condition].as<node::Binary>();
+  const auto *Body = F[Loop.Body].as<node::Sequence>();
+  if (!Test || !Body || Body->Items.empty())
+    return false;
+  const auto *Read = F[Test->Left].as<node::Load>();
+  const auto *Step = F[Body->Items.back()].as<node::Update>();
+  if (!Read || !Step || !is_contained({"+", "-"}, Step->Operator.text()))
+    return false;
+  const auto *Tested = F[Read->Address].as<node::Local>(),
+             *Stepped = F[Step->Address].as<node::Local>();
+  const auto *Stride = F[Step->Item].as<node::Integer>();
+  if (!Tested || !Stepped || Tested->Index != Stepped->Index || !Stride ||
+      !Stride->Number)
+    return false;
+  if (Mentions.empty()) {
+    Mentions.resize(F.Variables.size());
+    for (const Node &Next : F.Nodes)
+      if (const auto *Named = Next.as<node::Local>())
+        ++Mentions[Named->Index];
+  }
+  return Mentions[Tested->Index] == 2;
+}
+
 void repeat(Frame &Run, function_ref<Condition(std::optional<unsigned>)> GoesOn,
-            function_ref<void()> Body) {
+            function_ref<void()> Body, bool HidesCounter) {
   SaveAndRestore Inside(Run.LoopDepth, Run.LoopDepth + 1);
   Changing Slots(Run);
   // What a probe would do with another answer is not worth more turns.
@@ -92,6 +116,7 @@ void repeat(Frame &Run, function_ref<Condition(std::optional<unsigned>)> GoesOn,
     if (!IsExact)
       Slots.generalise();
     std::vector<Heap::Change> Changes;
+    bool HasForgotten = false;
     Condition Test, Before = Run.Here;
     {
       Heap::Journal Writes(Run.Memory);
@@ -104,6 +129,7 @@ void repeat(Frame &Run, function_ref<Condition(std::optional<unsigned>)> GoesOn,
         break;
       Body();
       Changes = std::move(Writes.Changes);
+      HasForgotten = Writes.HasForgotten;
     }
     if (!Run.Here.meets(Real))
       break;
@@ -111,12 +137,17 @@ void repeat(Frame &Run, function_ref<Condition(std::optional<unsigned>)> GoesOn,
         (Before & Real & ~Test).isNever() ||
         Test.given(Before & Real) == Test.given(Before & Real).may();
     Splits += Run.Here != Before;
-    if (IsExact && !Run.IsCoarse && IsCertain && !Changes.empty() &&
-        Turn < MostTurns && Splits < MostTurnsThatSplit &&
+    bool IsRepeated = HidesCounter && IsExact && IsCertain && Turn > 0 &&
+                      Changes.size() == 1 && !HasForgotten;
+    if (IsExact && !IsRepeated && !Run.IsCoarse && IsCertain &&
+        !Changes.empty() && Turn < MostTurns && Splits < MostTurnsThatSplit &&
         Run.Effort - Start < MostEffort)
       continue;
+    bool Grew = Slots.add(Changes);
+    if (IsRepeated)
+      Slots.generalise();
     // One more turn always follows the first, as it may find things lost.
-    if (!Slots.add(Changes) && !IsExact) {
+    if (IsRepeated || (!Grew && !IsExact)) {
       // These paths stand for all later turns, and leave as the loop lets them.
       Test = GoesOn(std::nullopt);
       if (Run.Here.implies(Test))
