@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -57,6 +58,8 @@ static void limitMemory(unsigned Megabytes) {
     abort();
   });
   limitMemory(Allowed.Megabytes);
+  // One thread works at a time, and an arena of its own grows a page per call.
+  mallopt(M_ARENA_MAX, 1);
   raw_fd_ostream Output(Pipe, /*shouldClose=*/false);
   Output << Work();
   Output.flush();
