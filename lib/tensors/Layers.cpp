@@ -4,7 +4,6 @@
 #include "lib/tensors/Operators.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <cmath>
-#include <numeric>
 
 using namespace llvm;
 
@@ -166,9 +165,7 @@ static Arg batchNorm(Call &C) {
     normalisedLike(C, Name);
     // Only the number of its elements counts.
     if (const TensorType &Own = C.tensor(Name); Input.HasRank && Own.HasRank)
-      C.expect(std::accumulate(Own.Sizes.begin(), Own.Sizes.end(), Size::of(1),
-                               std::multiplies()),
-               Input.Sizes[1], "channels");
+      C.expect(Own.elements(), Input.Sizes[1], "channels");
   }
   return Input.resized(Input.Sizes);
 }
@@ -203,17 +200,16 @@ static Arg layerNorm(Call &C) {
   normalisedLike(C, "bias");
   std::vector<Size> Last =
       C.sizes("normalized_shape").value_or(std::vector<Size>());
-  bool Fits = !Input.HasRank || Input.rank() >= Last.size();
-  for (size_t Back = 1; Back <= Last.size(); ++Back)
-    Fits &= !Last.end()[-Back].differsFrom(Input.fromEnd(Back));
-  if (!Fits)
+  TensorType Normalised = TensorType::of(Input.Dtype, Last);
+  if ((Input.HasRank && Input.rank() < Last.size()) ||
+      differAtEnd(Normalised, Input))
     return C.fail(text("takes a tensor of {0}, but is given {1}",
                        toString(Last, false),
                        toString(Input.Sizes, Input.HasRank)),
                   "it normalises over the last sizes");
   for (StringRef Name : {"weight", "bias"})
     if (const TensorType &Own = C.tensor(Name);
-        !Last.empty() && !mayBeSame(Own, TensorType::of(Own.Dtype, Last)))
+        !Last.empty() && !mayBeSame(Own, Normalised))
       C.fail(text("takes a {0} of {1}, but is given {2}", Name, toString(Last),
                   toString(Own.Sizes, Own.HasRank)),
              "give it the sizes that are normalised");

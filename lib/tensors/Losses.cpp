@@ -84,12 +84,6 @@ static TensorType squeezed(TensorType T) {
   return T.resized(T.Sizes);
 }
 
-static bool differAtEnd(const TensorType &A, const TensorType &B) {
-  return any_of(zip(reverse(A.Sizes), reverse(B.Sizes)), [](const auto &Pair) {
-    return std::get<0>(Pair).differsFrom(std::get<1>(Pair));
-  });
-}
-
 /// The operator of ATen squeezes both, and lets through what then broadcasts.
 template <bool IsFunctional> static Arg binary(Call &C) {
   const TensorType &Input = C.tensor(), &Target = C.tensor("target");

@@ -87,10 +87,8 @@ static TensorType writeBack(Call &C, const TensorType &Target,
                 toString(Result.Dtype), toString(Target.Dtype)),
            text("convert the tensor with to(torch::k{0}) first",
                 toString(Result.Dtype)));
-  bool Grows = Target.HasRank && Result.rank() > Target.rank();
-  for (size_t Back = 1; Back <= Target.rank(); ++Back)
-    Grows |= Target.fromEnd(Back).differsFrom(Result.fromEnd(Back));
-  if (Grows)
+  if ((Target.HasRank && Result.rank() > Target.rank()) ||
+      differAtEnd(Target, Result))
     C.fail(text("gives {0}, which it cannot write to a tensor of {1}",
                 toString(Result.Sizes, Result.HasRank),
                 toString(Target.Sizes, Target.HasRank)),

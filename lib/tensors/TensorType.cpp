@@ -55,6 +55,13 @@ TensorType TensorType::of(ScalarType Dtype, std::vector<Size> Sizes) {
       .contiguous();
 }
 
+Size TensorType::elements() const {
+  Size Total = Size::of(1);
+  for (Size One : Sizes)
+    Total = Total * One;
+  return Total;
+}
+
 TensorType TensorType::as(ScalarType Other) const {
   TensorType New = *this;
   New.Dtype = Other;
@@ -129,13 +136,17 @@ ScalarType promote(ScalarType A, ScalarType B) {
   return bytesOf(A) > bytesOf(B) ? A : B;
 }
 
+bool differAtEnd(const TensorType &A, const TensorType &B) {
+  for (size_t Back = 1; Back <= A.rank(); ++Back)
+    if (A.fromEnd(Back).differsFrom(B.fromEnd(Back)))
+      return true;
+  return false;
+}
+
 bool mayBeSame(const TensorType &A, const TensorType &B) {
   if ((A.HasRank && B.rank() > A.rank()) || (B.HasRank && A.rank() > B.rank()))
     return false;
-  for (size_t Back = 1; Back <= A.rank(); ++Back)
-    if (A.fromEnd(Back).differsFrom(B.fromEnd(Back)))
-      return false;
-  return true;
+  return !differAtEnd(A, B);
 }
 
 } // namespace torch_tidy::tensors

@@ -68,6 +68,9 @@ struct TensorType {
     return HasRank && Order.size() == rank() && llvm::is_sorted(Order);
   }
 
+  /// The product of its Sizes.
+  Size elements() const;
+
   TensorType as(ScalarType Other) const;
   TensorType contiguous() const;
   /// With other sizes, as many as it has or not, and a layout that is unknown.
@@ -90,6 +93,8 @@ bool isIntegral(ScalarType Dtype);
 /// The narrowest dtype that holds both.
 ScalarType promote(ScalarType A, ScalarType B);
 
+/// Whether a pair of their sizes, counted from the last, is known to differ.
+bool differAtEnd(const TensorType &A, const TensorType &B);
 /// Whether they may have the same sizes.
 bool mayBeSame(const TensorType &A, const TensorType &B);
 

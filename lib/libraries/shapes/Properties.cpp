@@ -70,10 +70,7 @@ static Ruling rank(LibraryCall &C, Operands &, const TensorType &T) {
 }
 
 static Ruling elements(LibraryCall &C, Operands &, const TensorType &T) {
-  Size Total = Size::of(1);
-  for (Size One : T.Sizes)
-    Total = Total * One;
-  if (T.HasRank && Total.isKnown())
+  if (Size Total = T.elements(); T.HasRank && Total.isKnown())
     return answer(C, Total.Count);
   return T.rank() ? Ruling(C.unknown(C.Run.lostHere("it is asked of a tensor",
                                                     Cause::Probe)))
