@@ -2,6 +2,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CheckedArithmetic.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -337,6 +339,11 @@ Value convertNumber(Frame &Run, const Value &Item, const CppType &T) {
             const auto *Number = One.as<Integer>();
             if (Number && T.Is == CppType::Real && isInt<24>(Number->Number))
               return makeTerm(Real{Symbol(itostr(Number->Number))});
+            if (std::optional<double> Wide = realOf(One);
+                Wide && One.is<Real>() && T.Id.text() == "float")
+              return makeTerm(Real{
+                  Symbol(formatv("{0}", format("%.17g", double(float(*Wide))))
+                             .str())});
             Bounds Range = T.Is == CppType::Enum ? Bounds{} : boundsOf(T);
             // A negative input wraps round.
             if (const auto *Vacant = One.as<Unknown>();

@@ -27,6 +27,14 @@ torch::Tensor skip() {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}[1, 4, 14, 14]
 }
 
+// As a float it is a little under 0.7, so 10 becomes 6.
+void narrowScale() {
+  const float scale = 0.7;
+  F::interpolate(torch::rand({1, 1, 10}),
+                 F::InterpolateFuncOptions().scale_factor(std::vector<double>{scale}))
+      .view({6});
+}
+
 void batchFirstState() {
   torch::nn::GRU gru(torch::nn::GRUOptions(3, 8).batch_first(true));
   gru(torch::rand({4, 5, 3}), torch::zeros({1, 4, 8}));
