@@ -21,6 +21,10 @@ static void adviseScript(const ScriptAccess &Access, Finding &Report) {
                 text("use '{0}', which already gives it a type",
                      Access.Typed->Boundary->Name));
     Report.Repair = readMember(Access);
+  } else if (Access.Named.Declaration.empty() &&
+             Access.Made->Is == ScriptUse::Method) {
+    Report.note("call it through the class that 'torch-tidy model header' "
+                "writes, or bind the model so that the name is verified");
   } else if (Access.Named.Declaration.empty()) {
     Report.note(
         "convert it once into a typed member, or bind the model so that "

@@ -17,8 +17,9 @@ Summary collect(clang::ASTContext &AST, const Config &Options,
 }
 
 std::vector<Symbol> placesForModels(const Summary &Unit) {
-  std::vector<Symbol> Names = bindableNames(Unit);
-  llvm::append_range(Names, loadableNames(Unit));
+  std::vector<Symbol> Names = loadableNames(Unit);
+  for (const BindablePlace &Place : bindablePlaces(Unit))
+    Names.push_back(Place.Name);
   return Names;
 }
 
@@ -129,12 +130,12 @@ Outcome decide(llvm::ArrayRef<const Summary *> Summaries, const Config &Options,
   std::vector<std::string> Problems;
   Models Bound(Options, Root, Problems);
   Bound.SettingsOf = SettingsOf;
-  Bound.refuseCheckpoints(
+  Bound.refuseMisplaced(
       [&] {
-        std::vector<Symbol> Names;
+        std::vector<BindablePlace> Places;
         for (const Summary *Unit : Summaries)
-          llvm::append_range(Names, bindableNames(*Unit));
-        return Names;
+          llvm::append_range(Places, bindablePlaces(*Unit));
+        return Places;
       },
       Problems);
   bool Decided = false;

@@ -2,6 +2,7 @@
 #include "lib/domains/model/Access.h"
 #include "lib/domains/python/NamedAccesses.h"
 #include "lib/domains/shapes/Children.h"
+#include "lib/domains/shapes/Fittings.h"
 #include "lib/domains/shapes/ShapeDomain.h"
 #include "lib/libraries/Libraries.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -16,6 +17,7 @@ Vocabulary::Vocabulary(const Program &Code, Models &Bound,
       Gpu(Code, Options.Gpu), Meanings(Code) {
   Meanings.addDomain(Gpu);
   Meanings.addDomain(Scripts);
+  Meanings.addDomain(Entries);
   Meanings.addDomain(Python);
   Meanings.addDomain(Modules);
   Meanings.add(Modules.configuredTypes());
@@ -25,7 +27,7 @@ Vocabulary::Vocabulary(const Program &Code, Models &Bound,
 CheckContext::CheckContext(const Program &Code, Models &Bound,
                            const Config &Options)
     : Code(Code), Bound(Bound), Options(Options), Known(Code, Bound, Options),
-      Linked(Code, Known.Meanings), Seen(Linked.trace()), Proofs(Linked) {
+      Linked(Code, Known.Meanings), Seen(Linked.trace()), Proofs(judge()) {
   for (const ScriptAccess &Access : Scripted.all())
     NamedAccesses.push_back(Access.Named);
   for (const ModuleLookup &Lookup : make_second_range(ModuleLookups))
@@ -88,20 +90,41 @@ static Site stepInCopy(const Program &Code, const Conviction &Wrong) {
   return {};
 }
 
-static std::vector<Conviction> judgeShapes(Linker &Linked, Vocabulary &Known) {
+static ShapeVerdicts judgeShapes(Linker &Linked, Vocabulary &Known) {
   ShapeDomain Shapes(Linked);
   Rules Meanings = followingTensors(Known.Meanings);
   Meanings.addDomain(Shapes);
   SaveAndRestore Listing(Known.Modules.OnChange, &listChange);
   SaveAndRestore Unloaded(Known.Scripts.KeepsUnloaded, true);
-  Judge Second(Shapes.link(Meanings));
-  std::vector<Conviction> All;
+  const Linker &Again = Shapes.link(Meanings);
+  Judge Second(Again);
+  ShapeVerdicts All;
   for (const Conviction &Next : Second.convictions())
     if (Shapes.owns(Next.Why))
-      All.push_back(Next);
+      All.Convictions.push_back(Next);
     else if (Site Step = stepInCopy(Linked.code(), Next); Step.At)
-      All.emplace_back(Next).Blamed = Step;
+      All.Convictions.emplace_back(Next).Blamed = Step;
+  for (const auto &Call : Again.trace().facts<UnprovedTensors>())
+    All.Unproved.push_back(Call.At->At);
   return All;
+}
+
+/// The tensors that a package or a program is given are part of its signature.
+Judge CheckContext::judge() {
+  Judge First(Linked);
+  if (none_of(Bound.all(), [](const BoundModel *Model) {
+        return Model->Contents.hasEntries();
+      }))
+    return First;
+  OfShapes = judgeShapes(Linked, Known);
+  for (const Conviction &Next : OfShapes->Convictions)
+    if (First.verdictOn(Next.At).IsReached)
+      First.amend(Next.At, nullptr, Next.Why->Check);
+  for (Site Call : OfShapes->Unproved)
+    First.amend(Call, Cause::of(Cause::Lost, Call.where(),
+                                "its tensors are not proved to suit the "
+                                "package, which does not test them"));
+  return First;
 }
 
 std::vector<const Conviction *> CheckContext::convictions() {
@@ -110,7 +133,7 @@ std::vector<const Conviction *> CheckContext::convictions() {
   std::vector<const Conviction *> Own;
   for (ArrayRef<Conviction> Some :
        {Proofs.convictions(),
-        OfShapes ? ArrayRef(*OfShapes) : ArrayRef<Conviction>()})
+        OfShapes ? ArrayRef(OfShapes->Convictions) : ArrayRef<Conviction>()})
     for (const Conviction &Next : Some)
       if (Next.Why->Check.text() == Running->Name)
         Own.push_back(&Next);

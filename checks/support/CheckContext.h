@@ -5,6 +5,7 @@
 #include "lib/domains/gpu/Contracts.h"
 #include "lib/domains/gpu/GpuDomain.h"
 #include "lib/domains/gpu/GpuPaths.h"
+#include "lib/domains/model/EntryDomain.h"
 #include "lib/domains/model/ModelDomain.h"
 #include "lib/domains/model/ScriptAccesses.h"
 #include "lib/domains/python/PythonDomain.h"
@@ -20,14 +21,23 @@ struct Vocabulary {
   Vocabulary(const Program &Code, Models &Bound, const Config &Options);
 
   ModelDomain Scripts;
+  EntryDomain Entries;
   PythonDomain Python;
   Registry Modules;
   GpuDomain Gpu;
   Rules Meanings;
 };
 
+struct ShapeVerdicts {
+  std::vector<Conviction> Convictions;
+  std::vector<Site> Unproved; ///< Calls of packages. See UnprovedTensors.
+};
+
 /// The linked project and its verdicts, as a check sees them.
 class CheckContext {
+  /// Of the second link, which is made when it is first needed.
+  std::optional<ShapeVerdicts> OfShapes;
+
 public:
   CheckContext(const Program &Code, Models &Bound, const Config &Options);
 
@@ -65,10 +75,11 @@ public:
   std::vector<const Function *> GivenUp;
 
 private:
+  Judge judge();
+
   const CheckInfo *Running = nullptr;
   std::deque<Finding> Findings;
   std::optional<std::vector<HookContract>> CommHooks;
-  std::optional<std::vector<Conviction>> OfShapes;
 };
 
 /// Adds \p Calls to the notes, outermost first.

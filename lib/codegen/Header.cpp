@@ -1,365 +1,54 @@
 /// \file
-/// Prints a typed header. The class comes first, because that is what people
-/// read; the support code and the definitions follow.
+/// Puts a typed header together. The class comes first, because that is what
+/// people read; the support code and the definitions follow.
 
 #include "lib/codegen/Header.h"
-#include "lib/codegen/CppInterface.h"
-#include "lib/codegen/CppText.h"
+#include "lib/codegen/HeaderParts.h"
+#include "lib/formats/torchscript/ScriptText.h"
+#include "lib/signature/Formats.h"
 #include "lib/support/Text.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
-#include <set>
 
 using namespace llvm;
 
 namespace torch_tidy {
-namespace {
 
-// Support.h.in, as a literal. A release that changes it renames its namespace.
-const char Support[] =
-#include "HeaderSupport.inc"
-    ;
-
-const char Prologue[] = R"(#pragma once
-// NOLINTBEGIN
-
-#include <ATen/core/enum_type.h>
-#include <torch/script.h>
-
-#include <algorithm>
-#include <array>
-#include <map>
-#include <optional>
-#include <string>
-#include <tuple>
-#include <variant>
-#include <vector>
-
-namespace torch_tidy_v1 {
-struct Access;
-class Check;
-}  // namespace torch_tidy_v1
-
-)";
-
-template <typename Range, typename Function>
-std::string commas(const Range &Items, Function Spell) {
-  return join(map_range(Items, Spell), ", ");
+static Error refuseUnknown(const Signature &Model) {
+  if (!Model.hasCode() && Model.Entries.empty())
+    return failure("this is {0}, which holds no code to write a header for; "
+                   "export the model with torch.jit.script(model).save(path)",
+                   describeFormat(Model));
+  for (const EntryPoint &Entry : Model.Entries)
+    if (!Entry.IsKnown)
+      return failure("the signature of '{0}' is not known, so no class can be "
+                     "written for it; a package keeps it in its wrapper.cpp",
+                     excerpt(Entry.Name));
+  return Error::success();
 }
 
-bool isData(const CppClass &Class) {
-  return Class.Source->Is == Definition::NamedTuple ||
-         Class.Source->Is == Definition::Enum;
-}
-
-StringRef handleOf(const CppClass &Class) {
-  return Class.Source->Is == Definition::Module ? "torch::jit::Module"
-                                                : "torch::jit::Object";
-}
-
-std::string asParameter(const CppVariable &V) {
-  return V.IsCheapToCopy ? V.TypeName + " " + V.Name
-                         : "const " + V.TypeName + "& " + V.Name;
-}
-
-std::string asNewValue(CppVariable V) {
-  V.Name = "value";
-  return asParameter(V);
-}
-
-/// A default that C++ can spell is a default argument. Any other is left to the
-/// model, by an overload with fewer parameters.
-struct Overloads {
-  explicit Overloads(const CppMethod &M) : Source(M.Source->Parameters) {
-    FirstSpelt = Source.size();
-    while (FirstSpelt > 0 && toDefaultArgument(Source[FirstSpelt - 1]))
-      --FirstSpelt;
-    Required = FirstSpelt;
-    while (Required > 0 && Source[Required - 1].Default)
-      --Required;
-  }
-
-  /// How many parameters each overload has.
-  std::vector<size_t> sizes() const {
-    std::vector<size_t> Result;
-    for (size_t Size = Required; Size < FirstSpelt; ++Size)
-      Result.push_back(Size);
-    Result.push_back(Source.size());
-    return Result;
-  }
-
-  std::optional<std::string> defaultAt(size_t Index) const {
-    return Index < FirstSpelt ? std::nullopt : toDefaultArgument(Source[Index]);
-  }
-
-  /// The parameter at \p Index, as Check::method takes it.
-  std::string expectation(size_t Index) const {
-    std::string Name = toStringLiteral(Source[Index].Name);
-    if (Index < Required)
-      return Name;
-    std::string Value =
-        defaultAt(Index).value_or("torch_tidy_v1::AnyDefault()");
-    return "{" + Name + ", " + (Value == "{}" ? "c10::IValue()" : Value) + "}";
-  }
-
-  ArrayRef<MethodParameter> Source;
-  size_t Required;
-  size_t FirstSpelt;
-};
-
-class Printer {
-public:
-  Printer(const Signature &Model, StringRef Namespace, StringRef Name)
-      : Classes(toCppClasses(Model, Name)), Namespace(Namespace) {}
-
-  std::string print(StringRef FileName) {
-    OS << "// Generated from " << toStringLiteral(FileName)
-       << " by 'torch-tidy model header'. Do not edit.\n"
-       << Prologue;
-    std::set<StringRef> Macros = possibleMacros();
-    for (StringRef Name : Macros)
-      OS << "#pragma push_macro(\"" << Name << "\")\n#undef " << Name << "\n";
-    OS << (Macros.empty() ? "" : "\n");
-
-    inNamespace(Namespace, [&] { declareRoot(); });
-    OS << "// ---- The rest is implementation. ----\n\n" << Support << "\n";
-    if (any_of(Classes, isData))
-      inNamespace("torch_tidy_v1", [&] {
-        for (const CppClass &Each : make_filter_range(Classes, isData))
-          bind(Each);
-      });
-    inNamespace(Namespace, [&] {
-      for (const CppClass &Each : Classes)
-        if (!isData(Each))
-          define(Each);
-    });
-
-    for (StringRef Name : Macros)
-      OS << "#pragma pop_macro(\"" << Name << "\")\n";
-    OS << "// NOLINTEND\n";
-    return Text;
-  }
-
-private:
-  const CppClass &root() const { return Classes.back(); }
-  ArrayRef<CppClass> nested() const { return ArrayRef(Classes).drop_back(); }
-
-  std::string pathOf(const CppClass &Class) const {
-    return &Class == &root() ? Class.Name : root().Name + "::" + Class.Name;
-  }
-
+static std::string assemble(const HeaderParts &Parts, StringRef Namespace,
+                            StringRef FileName) {
+  auto InNamespace = [&](StringRef Body) {
+    return Namespace.empty()
+               ? Body.str()
+               : text("namespace {0} {{\n\n{1}}  // namespace {0}\n\n",
+                      Namespace, Body);
+  };
   // Any name in capitals may be a macro: DEBUG, or B0 from termios.h.
-  std::set<StringRef> possibleMacros() const {
-    std::set<StringRef> Names;
-    auto Add = [&](StringRef Name) {
-      if (isUpper(Name.front()) && Name == Name.upper())
-        Names.insert(Name);
-    };
-    for (const CppClass &Class : Classes) {
-      Add(Class.Name);
-      for (const CppAttribute &Each : Class.Attributes)
-        Add(Each.Value.Name);
-      for (const CppMethod &Each : Class.Methods) {
-        Add(Each.Name);
-        for (const CppVariable &Parameter : Each.Parameters)
-          Add(Parameter.Name);
-      }
+  std::string Pushes, Pops;
+  for (StringRef Name : Parts.Names)
+    if (isUpper(Name.front()) && Name == Name.upper()) {
+      Pushes += text("#pragma push_macro(\"{0}\")\n#undef {0}\n", Name);
+      Pops += text("#pragma pop_macro(\"{0}\")\n", Name);
     }
-    return Names;
-  }
-
-  void inNamespace(StringRef Name, function_ref<void()> PrintBody) {
-    if (!Name.empty())
-      OS << "namespace " << Name << " {\n\n";
-    PrintBody();
-    if (!Name.empty())
-      OS << "}  // namespace " << Name << "\n\n";
-  }
-
-  raw_ostream &line() { return OS.indent(Indent); }
-
-  // Head(Items)Tail, with one item a line if it is long.
-  void printList(const Twine &Head, ArrayRef<std::string> Items,
-                 const Twine &Tail) {
-    constexpr size_t Width = 100;
-    std::string OneLine = (Head + "(" + join(Items, ", ") + ")" + Tail).str();
-    std::string Break = "\n" + std::string(Indent + 4, ' ');
-    if (Indent + OneLine.size() <= Width || Items.empty())
-      line() << OneLine << "\n";
-    else
-      line() << Head << "(" << Break << join(Items, "," + Break) << ")" << Tail
-             << "\n";
-  }
-
-  void declareRoot() {
-    OS << "// A handle, like the module that it wraps: copies share one "
-          "model.\n"
-       << "class " << root().Name << " {\n public:\n";
-    Indent = 2;
-    for (const CppClass &Each : nested())
-      line() << keywordOf(Each) << " " << Each.Name << ";\n";
-    OS << (nested().empty() ? "" : "\n");
-    declareMembers(root());
-    for (const CppClass &Each : nested())
-      declareNested(Each);
-    closeClass(root());
-    OS << "\n";
-  }
-
-  static StringRef keywordOf(const CppClass &Class) {
-    if (Class.Source->Is == Definition::Enum)
-      return "enum class";
-    return isData(Class) ? "struct" : "class";
-  }
-
-  void declareNested(const CppClass &Class) {
-    OS << "\n";
-    line() << keywordOf(Class) << " " << Class.Name << " {\n";
-    if (!isData(Class)) {
-      line() << " public:\n";
-      Indent += 2;
-      declareMembers(Class);
-      return closeClass(Class);
-    }
-    for (const CppAttribute &Each : Class.Attributes) {
-      if (Class.Source->Is == Definition::Enum)
-        line() << "  " << Each.Value.Name << ",\n";
-      else
-        line() << "  " << Each.Value.TypeName << " " << Each.Value.Name
-               << ";\n";
-    }
-    line() << "};\n";
-  }
-
-  void declareMembers(const CppClass &Class) {
-    if (&Class == &root())
-      line() << "// Throws c10::Error, with every difference, if the model's "
-                "signature does not match.\n";
-    line() << "explicit " << Class.Name << "(" << handleOf(Class) << ");\n";
-    line() << handleOf(Class) << " unwrap() const { return self_; }\n";
-    OS << (Class.Methods.empty() ? "" : "\n");
-    for (const CppMethod &Each : Class.Methods)
-      declare(Each);
-    OS << (Class.Attributes.empty() ? "" : "\n");
-    for (const auto &[Source, Value, Setter] : Class.Attributes) {
-      line() << Value.TypeName << " " << Value.Name << "() const;\n";
-      if (!Setter.empty())
-        line() << "void " << Setter << "(" << asNewValue(Value) << ");\n";
-    }
-  }
-
-  void declare(const CppMethod &M) {
-    if (M.Source->ResultKeys)
-      line() << "// Possible keys: "
-             << commas(*M.Source->ResultKeys, toStringLiteral) << ".\n";
-    Overloads Forms(M);
-    for (size_t Size : Forms.sizes()) {
-      std::vector<std::string> Parameters;
-      for (size_t I = 0; I < Size; ++I) {
-        std::optional<std::string> Default = Forms.defaultAt(I);
-        Parameters.push_back(asParameter(M.Parameters[I]) +
-                             (Default ? " = " + *Default : ""));
-      }
-      printList(M.Result + " " + M.Name, Parameters, " const;");
-    }
-  }
-
-  void closeClass(const CppClass &Class) {
-    OS << "\n";
-    OS.indent(Indent - 1) << "private:\n";
-    line() << "friend torch_tidy_v1::Access;\n";
-    line() << Class.Name << "() = default;\n";
-    line() << "static void check_members(torch_tidy_v1::Check&);\n";
-    line() << handleOf(Class) << " self_;\n";
-    Indent -= 2;
-    line() << "};\n";
-  }
-
-  void bind(const CppClass &Class) {
-    std::string Name =
-        ((Namespace.empty() ? "" : "::") + Namespace + "::" + pathOf(Class))
-            .str();
-    bool IsEnum = Class.Source->Is == Definition::Enum;
-    OS << "template <>\nstruct Binding<" << Name
-       << ">\n    : " << (IsEnum ? "Enum<" : "NamedTuple<") << Name;
-    if (!IsEnum)
-      for (const CppAttribute &Each : Class.Attributes)
-        OS << ", &" << Name << "::" << Each.Value.Name;
-    OS << "> {\n  static constexpr std::array<const char*, "
-       << Class.Attributes.size() << "> names{{"
-       << commas(Class.Attributes,
-                 [](const CppAttribute &Each) {
-                   return toStringLiteral(Each.Source->Name);
-                 })
-       << "}};\n};\n\n";
-  }
-
-  void define(const CppClass &Class) {
-    std::string Path = pathOf(Class);
-    OS << "inline " << Path << "::" << Class.Name << "(" << handleOf(Class)
-       << " self) : self_(std::move(self)) {\n  torch_tidy_v1::Check::require<"
-       << Class.Name << ">(self_, " << toStringLiteral(Path) << ");\n}\n";
-    defineCheck(Class);
-    for (const CppMethod &Each : Class.Methods)
-      define(Path, Each);
-    for (const auto &[Source, Value, Setter] : Class.Attributes) {
-      std::string Arguments = "(self_, " + toStringLiteral(Source->Name);
-      OS << "inline auto " << Path << "::" << Value.Name << "() const -> "
-         << Value.TypeName << " {\n  return torch_tidy_v1::get<"
-         << Value.TypeName << ">" << Arguments << ");\n}\n";
-      if (!Setter.empty())
-        OS << "inline void " << Path << "::" << Setter << "("
-           << asNewValue(Value) << ") {\n  torch_tidy_v1::set" << Arguments
-           << ", value);\n}\n";
-    }
-    OS << "\n";
-  }
-
-  void define(StringRef Path, const CppMethod &M) {
-    for (size_t Size : Overloads(M).sizes()) {
-      ArrayRef<CppVariable> Given = ArrayRef(M.Parameters).take_front(Size);
-      printList("inline auto " + Path + "::" + M.Name,
-                to_vector(map_range(Given, asParameter)),
-                " const -> " + M.Result + " {");
-      OS << "  return torch_tidy_v1::call<" << M.Result << ">(self_, "
-         << toStringLiteral(M.Source->Name);
-      for (const CppVariable &Each : Given)
-        OS << ", " << Each.Name;
-      OS << ");\n}\n";
-    }
-  }
-
-  void defineCheck(const CppClass &Class) {
-    OS << "inline void " << pathOf(Class)
-       << "::check_members([[maybe_unused]] torch_tidy_v1::Check& check) {\n";
-    for (const CppMethod &Each : Class.Methods) {
-      OS << "  check.method<" << Each.Result;
-      for (const CppVariable &Parameter : Each.Parameters)
-        OS << ", " << Parameter.TypeName;
-      Overloads Forms(Each);
-      const std::string &Name = Each.Source->Name;
-      OS << ">(\n      " << toStringLiteral(Name) << ", {"
-         << commas(seq(Each.Parameters.size()),
-                   [&](size_t I) { return Forms.expectation(I); })
-         << "},\n      "
-         << toStringLiteral(toString(*Each.Source).substr(Name.size()))
-         << ");\n";
-    }
-    for (const auto &[Source, Value, Setter] : Class.Attributes)
-      OS << (Setter.empty() ? "  check.constant<" : "  check.attribute<")
-         << Value.TypeName << ">(" << toStringLiteral(Source->Name) << ", "
-         << toStringLiteral(toString(Source->Holds)) << ");\n";
-    OS << "}\n";
-  }
-
-  std::vector<CppClass> Classes;
-  StringRef Namespace;
-  std::string Text;
-  raw_string_ostream OS{Text};
-  unsigned Indent = 0;
-};
-
-} // namespace
+  return "// Generated from " + toStringLiteral(FileName) +
+         " by 'torch-tidy model header'. Do not edit.\n"
+         "#pragma once\n// NOLINTBEGIN\n\n" +
+         Parts.Includes + "\n" + Pushes + (Pushes.empty() ? "" : "\n") +
+         InNamespace(Parts.Declarations + "\n") +
+         "// ---- The rest is implementation. ----\n\n" + Parts.Support + "\n" +
+         InNamespace(Parts.Definitions) + Pops + "// NOLINTEND\n";
+}
 
 Expected<std::string> generateHeader(const Signature &Model,
                                      StringRef ClassName, StringRef FileName) {
@@ -372,7 +61,18 @@ Expected<std::string> generateHeader(const Signature &Model,
                      "Speech or asr::Speech",
                      ClassName);
   StringRef Namespace = ClassName.drop_back(Parts.back().size()).rtrim(':');
-  return Printer(Model, Namespace, Parts.back()).print(FileName);
+  if (Error Problem = refuseUnknown(Model))
+    return failure("{0}: {1}", FileName, toString(std::move(Problem)));
+  StringRef Class = Parts.back();
+  if (Model.hasEntries() &&
+      is_contained({"EValue", "Outputs", "Result", "Tensor", "at", "executorch",
+                    "forward", "loader_", "module_"},
+                   Class))
+    return failure("the class itself uses the name '{0}'; give another", Class);
+  return assemble(Model.hasCode() ? printScript(Model, Namespace, Class)
+                  : Model.Is == Format::Package ? printPackage(Model, Class)
+                                                : printProgram(Model, Class),
+                  Namespace, FileName);
 }
 
 } // namespace torch_tidy

@@ -22,6 +22,8 @@ static bool isLibraryRoot(llvm::vfs::FileSystem &Disk, StringRef Directory) {
     return Holds("../c10/core/Device.h");
   if (Name == "ATen")
     return Holds("ATen.h");
+  if (Name == "runtime" || Name == "extension") // Of ExecuTorch.
+    return Holds("../runtime/core/evalue.h");
   if (Name == "pybind11" || Name == "nanobind")
     return Holds((Name + ".h").str());
   return Name.starts_with("python") && Holds("Python.h");

@@ -3,6 +3,8 @@
 
 #include "lib/formats/ReadSignature.h"
 #include "lib/formats/checkpoint/Checkpoint.h"
+#include "lib/formats/executorch/Program.h"
+#include "lib/formats/pt2/Package.h"
 #include "lib/formats/torchscript/Archive.h"
 #include "lib/signature/SignatureYaml.h"
 #include "lib/support/Text.h"
@@ -22,12 +24,12 @@ struct Magic {
 
 const Magic OtherModels[] = {
     {4, "PTMF", "a lite model in the flatbuffer format"},
-    {4, "ET12", "an ExecuTorch program"},
+    {4, "FT01", "the weights of an ExecuTorch program, without the program"},
+    {4, "BP0", "an ExecuTorch program that is bundled with its tests"},
     {4, "TFL3", "a TensorFlow Lite model"},
     {0, "GGUF", "a GGUF model"},
     {0, "\x89HDF", "an HDF5 file"},
     {0, "\x93NUMPY", "a NumPy array"},
-    {0, "\177ELF", "a compiled library, such as AOTInductor writes"},
     {0, "\x80", "a Python pickle that torch.save did not write"},
 };
 
@@ -63,6 +65,10 @@ Error refuseOtherFormats(StringRef Start) {
   if (Start.ltrim().starts_with("<"))
     return failure("this is a web page, such as a failed download leaves; "
                    "download the model again");
+  if (Start.starts_with("\177ELF"))
+    return failure(
+        "this is a compiled library, which is not loaded; use the .pt2 package "
+        "that torch._inductor.aoti_compile_and_package writes");
   if (const Magic *Found = findMagic(Packed, Start))
     return failure("this is a {0} file; unpack it, and use the model inside",
                    Found->What);
@@ -95,7 +101,7 @@ Expected<Signature> readZip(StringRef Path) {
   Expected<Zip> Archive = Zip::open(Path);
   if (!Archive)
     return Archive.takeError();
-  return readArchive(*Archive);
+  return isPackage(*Archive) ? readPackage(*Archive) : readArchive(*Archive);
 }
 
 // The file is mapped, so the pages that hold its weights are never loaded.
@@ -105,6 +111,8 @@ Expected<Signature> readFlat(StringRef Path) {
   if (!Mapped)
     return failure("cannot open the model: {0}", Mapped.getError().message());
   StringRef File = (*Mapped)->getBuffer();
+  if (isProgram(File))
+    return readProgram(File);
   return isLegacy(File) ? readLegacy(File) : readSafetensors(File);
 }
 
@@ -118,8 +126,9 @@ Expected<Signature> readSignature(StringRef Path) {
   if (!Start)
     return About(Start.takeError());
 
-  // A safetensors file starts with a length, which can spell any magic.
-  bool IsFlat = isSafetensors(*Start) || isLegacy(*Start);
+  // A safetensors file or a program starts with a number, which can spell any
+  // magic.
+  bool IsFlat = isSafetensors(*Start) || isLegacy(*Start) || isProgram(*Start);
   bool IsZip = StringRef(*Start).starts_with(IsFlat ? "PK\3\4" : "PK");
   if (IsZip || IsFlat) {
     Expected<Signature> Model = IsZip ? readZip(Path) : readFlat(Path);

@@ -18,6 +18,10 @@ static bool isPath(LibraryCall &C, size_t Index) {
          C.isA(Index, "std::filesystem::path");
 }
 
+Value pathAt(LibraryCall &C, size_t Index) {
+  return isPath(C, Index) ? textOf(C, Index) : Null{};
+}
+
 static Ruling same(LibraryCall &C) {
   return C.given() == 1 && isPath(C, 0) ? Ruling(textOf(C, 0)) : std::nullopt;
 }

@@ -12,11 +12,14 @@ namespace torch_tidy {
 void addBindings(Rules &Meanings);
 void addDevices(Rules &Meanings);
 void addDistributed(Rules &Meanings);
+void addExecuTorch(Rules &Meanings);
 void addFiles(Rules &Meanings);
 void addFreezing(Rules &Meanings);
 void addGraphs(Rules &Meanings);
 void addIValues(Rules &Meanings);
 void addNeuralModules(Rules &Meanings);
+void addOutputs(Rules &Meanings);
+void addPackages(Rules &Meanings);
 void addPython(Rules &Meanings);
 void addReflection(Rules &Meanings);
 void addScriptContainers(Rules &Meanings);
@@ -38,12 +41,17 @@ Rules followingTensors(const Rules &Usual);
 /// Where rows match a call equally well, the earlier is tried first. So those
 /// that only record facts come before those that give results.
 inline void addLibraries(Rules &Meanings) {
-  for (auto Add :
-       {addFiles, addTensorSubclasses, addDevices, addDistributed,
-        addReflection, addBindings, addPython, addGraphs, addNeuralModules,
-        addTorchScript, addFreezing, addIValues, addScriptContainers,
-        addTensors, addStandardUtilities, addStandardStrings,
-        addStandardContainers, addStandardSystem})
+  for (auto Add : {addFiles,           addTensorSubclasses,
+                   addDevices,         addDistributed,
+                   addReflection,      addBindings,
+                   addPython,          addGraphs,
+                   addNeuralModules,   addTorchScript,
+                   addFreezing,        addIValues,
+                   addPackages,        addExecuTorch,
+                   addOutputs,         addScriptContainers,
+                   addTensors,         addStandardUtilities,
+                   addStandardStrings, addStandardContainers,
+                   addStandardSystem})
     Add(Meanings);
 }
 

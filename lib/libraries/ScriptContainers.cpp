@@ -142,22 +142,8 @@ static Ruling size(LibraryCall &C) {
                      ? Run.lostHere("it is the length of a list of the model's",
                                     Cause::Length)
                      : causeOfInside(Run, Whole, Cause::Probe));
-    Cause Asks = *Run.lostHere("it asks the model", Cause::Probe);
-    Asks.RefusedAt = Run.Now;
-    Asks.IfRefused = intern(
-        Fault{Symbol(ResultMismatch),
-              {},
-              Symbol(Known->model().Label),
-              text("{0} of ", Known->Text),
-              text(" has {0}, so this test of its size ends in an exception",
-                   counted(Elements->size(), "element")),
-              "it is " + describe(Known->model(), *Known->Holds),
-              {},
-              {},
-              /*IsRisk=*/true});
-    return Value::choice(Condition::actual(),
-                         Integer{int64_t(Elements->size())},
-                         Run.unknown(Count, intern(Asks)));
+    return answerSize(Run, *Known, Elements->size(),
+                      describe(Known->model(), *Known->Holds));
   });
   return C.name() == "empty" ? Value::truthOf(~Run.truth(Size)) : Size;
 }

@@ -18,6 +18,8 @@ namespace torch_tidy {
 bool isText(const Program &Code, const CppType &T);
 /// The text of the operand \p Index, which is of such a type.
 Value textOf(LibraryCall &C, size_t Index);
+/// Likewise if it is text or a std::filesystem::path, and otherwise Null.
+Value pathAt(LibraryCall &C, size_t Index);
 
 } // namespace torch_tidy
 

@@ -192,8 +192,7 @@ static Ruling load(LibraryCall &C) {
                  C.Run.lostHere("it is read from a model's file", Cause::Probe),
                  Reach::Beyond);
   C.Run.mayThrow();
-  return C.Run.domain<ModelDomain>().loadFrom(
-      C.Run, isText(C.Run.Code, C.type(0)) ? textOf(C, 0) : Null{});
+  return C.Run.domain<ModelDomain>().loadFrom(C.Run, pathAt(C, 0));
 }
 
 static Ruling create(LibraryCall &C) {
@@ -234,8 +233,7 @@ static Ruling addName(LibraryCall &C) {
   return C.unknown(C.Run.lostHere("it comes from a module", Cause::Probe));
 }
 
-/// A method that leaves the variable holding the same module.
-static Ruling inspect(LibraryCall &C) {
+Ruling inspectModule(LibraryCall &C) {
   if (any_of(C.from(1), [](const Argument &Given) {
         return Given.How == Passing::ByReference ||
                Given.Type->Name.text() == "std::function";
@@ -271,7 +269,7 @@ constexpr Row OtherRows[] = {
   {Modules, "<new>", create},
   {Modules, "clone copy deepcopy _ivalue", same},
   {"c10::ivalue::Object", "copy deepcopy", same},
-  {Modules, "*", inspect},
+  {Modules, "*", inspectModule},
   {"std::optional c10::optional", "operator* operator-> value", useFound},
   {"<project>", "*", lend},
 };

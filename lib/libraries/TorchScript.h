@@ -14,6 +14,9 @@ Value moduleOf(LibraryCall &C);
 /// Not so a module that the code built, or one that a later pass will know.
 bool mayBeModel(Frame &Run, const Datum &Module);
 
+/// A method that leaves the variable holding the same module.
+Ruling inspectModule(LibraryCall &C);
+
 using ScriptLookup =
     llvm::function_ref<Attempts(const ScriptValue &, llvm::StringRef)>;
 /// Looks each of \p Names up on each module that the object may be.

@@ -521,7 +521,8 @@ const Cause *Frame::causeOf(const Value &Item, unsigned Depth) {
     if (const auto *Vacant = Next.Is.as<Unknown>())
       Why = Cause::worse(Why, Symbols.causeOf(*Vacant));
     else if (const auto *Whole = Next.Is.as<Term>();
-             Whole && Whole->Head->isAboutModel())
+             Whole && (Whole->Head->isAboutModel() ||
+                       (Next.Is.is<List>() && Next.Is.as<List>()->Source)))
       Why = Cause::worse(Why, lostHere("it comes from a module", Cause::Probe));
     else if (const auto *Whole = Next.Is.as<Record>()) {
       // Whatever is asked of a module may tell what it holds.
@@ -571,12 +572,22 @@ std::optional<node::Handler::Kind> Frame::handlerFor(Symbol Class) {
   return std::nullopt;
 }
 
+/// An assertion about a model may be as wrong as an access.
+static const Cause *refusedAnswer(Frame &Run) {
+  if (Run.Here.isConstant() || !Run.Here.isPossible())
+    return nullptr;
+  const Cause *Why = Run.Symbols.causeOf(Run.Here.top());
+  return Why->IfRefused ? Why : nullptr;
+}
+
+void Frame::insist() {
+  if (const Cause *Why = refusedAnswer(*this))
+    require({Why->RefusedAt, Why->IfRefused, Here});
+}
+
 void Frame::raise(Symbol Class) {
-  // An assertion about a model may be as wrong as an access.
-  if (Condition Test = Here; !Test.isConstant() && Test.isPossible())
-    if (const Cause *Why = Symbols.causeOf(Test.top()); Why->IfRefused)
-      if (handlerFor(Class) != node::Handler::Recovers)
-        require({Why->RefusedAt, Why->IfRefused, Here});
+  if (refusedAnswer(*this) && handlerFor(Class) != node::Handler::Recovers)
+    insist();
   Left.Thrown[Class] |= std::exchange(Here, Condition::never());
 }
 

@@ -111,6 +111,9 @@ public:
 
   /// Ends these paths with an exception. \p Class is empty if it is not known.
   void raise(Symbol Class);
+  /// Says that these paths end because the program insists on another answer to
+  /// the latest test. See Cause::IfRefused.
+  void insist();
   /// Ends these paths, as the program does not go on from them.
   void abort() { Left.Aborted |= std::exchange(Here, Condition::never()); }
   /// Says that the call at this node may throw for reasons of its own.

@@ -117,6 +117,9 @@ public:
 
   llvm::ArrayRef<Domain *> watchers(const CppType &T) const;
   llvm::ArrayRef<Domain *> domains() const { return Domains; }
+  template <typename T> bool hasDomain() const {
+    return DomainByKind.contains(Erased::kindOf<T>());
+  }
   template <typename T> T &domain() const {
     return *static_cast<T *>(DomainByKind.lookup(Erased::kindOf<T>()));
   }

@@ -125,6 +125,8 @@ struct Term {
 struct List {
   bool IsOpen = false;
   const Cause *Length = nullptr; ///< Of an open one, if it is not just lost.
+  /// Set while it has the items that a model gave it. A domain says which.
+  const Erased *Source = nullptr;
 };
 struct Real {
   Symbol Digits;

@@ -219,6 +219,8 @@ std::vector<Change> diff(const Signature &Old, const Signature &New) {
   std::vector<Change> Changes;
   if (Old.hasCode() && New.hasCode())
     Changes = Comparison(Old, New).run();
+  else if (Old.hasEntries() && Old.Is == New.Is)
+    Changes = diffEntryPoints(Old, New);
   append_range(Changes, diffContents(Old, New));
   return Changes;
 }

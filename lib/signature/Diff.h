@@ -18,6 +18,8 @@ std::vector<Change> diff(const Signature &Old, const Signature &New);
 
 /// The part of diff() that concerns formats, entries and tensors.
 std::vector<Change> diffContents(const Signature &Old, const Signature &New);
+/// The part that concerns the models of packages and the methods of programs.
+std::vector<Change> diffEntryPoints(const Signature &Old, const Signature &New);
 
 } // namespace torch_tidy
 

@@ -34,6 +34,11 @@ std::string describeFormat(const Signature &File) {
     return "a checkpoint in the format of torch.save before PyTorch 1.6";
   case Format::Safetensors:
     return "a safetensors file";
+  case Format::Package:
+    return File.isCompiled() ? "an AOTInductor package"
+                             : "an archive from torch.export.save";
+  case Format::Program:
+    return "an ExecuTorch program";
   }
   llvm_unreachable("unknown format");
 }
@@ -43,6 +48,12 @@ std::string howToLoad(const Signature &File) {
     return "load it with torch::jit::load";
   if (File.Is == Format::Archive)
     return "load it with torch::load";
+  if (File.Is == Format::Package)
+    return File.isCompiled()
+               ? "load it with torch::inductor::AOTIModelPackageLoader"
+               : HowToCompile.str();
+  if (File.Is == Format::Program)
+    return "load it with executorch::extension::Module";
   if (File.Is == Format::Pickle && File.Unreadable.empty())
     return "pass its bytes to torch::pickle_load";
   if (File.Is == Format::Safetensors)

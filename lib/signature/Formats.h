@@ -12,6 +12,11 @@ namespace torch_tidy {
 constexpr llvm::StringLiteral HeldOrderedDict =
     "an OrderedDict, as state_dict() returns";
 
+constexpr llvm::StringLiteral HowToCompile =
+    "compile it in Python with torch._inductor.aoti_compile_and_package("
+    "torch.export.load(old), package_path=new), and load the new file with "
+    "torch::inductor::AOTIModelPackageLoader";
+
 /// A noun phrase, such as "a state_dict() from Python's torch.save".
 std::string describeFormat(const Signature &File);
 

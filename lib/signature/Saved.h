@@ -61,6 +61,8 @@ enum class Format : uint8_t {
   Pickle,      ///< torch.save in Python, or torch::pickle_save.
   Legacy,      ///< torch.save before PyTorch 1.6, or told to write as then.
   Safetensors, ///< Its contents are a Dict of tensors.
+  Package,     ///< .pt2, from AOTInductor or torch.export.save.
+  Program,     ///< .pte, from ExecuTorch.
 };
 
 } // namespace torch_tidy

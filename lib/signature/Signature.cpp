@@ -43,6 +43,14 @@ const Method *Definition::findMethod(StringRef Wanted) const {
                   : findNamed(Methods, Wanted);
 }
 
+const EntryPoint *Signature::findEntry(StringRef Name) const {
+  return bisect(ArrayRef(Entries), Name);
+}
+
+bool Signature::isCompiled() const {
+  return any_of(Entries, std::mem_fn(&EntryPoint::IsCompiled));
+}
+
 const Definition &Signature::root() const {
   return Definitions.find(Root)->second;
 }

@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_LIB_SIGNATURE_SIGNATURE_H
 #define TORCH_TIDY_LIB_SIGNATURE_SIGNATURE_H
 
-#include "lib/signature/Saved.h"
+#include "lib/signature/EntryPoint.h"
 #include "lib/signature/Type.h"
 #include <map>
 #include <optional>
@@ -71,6 +71,15 @@ struct Signature {
   /// What a Pickle holds that no release of pickle_load reads, such as "an
   /// OrderedDict, as state_dict() returns". Empty if there is nothing.
   std::string Unreadable;
+  /// The models of a Package, or the methods of a Program, in order of name.
+  std::vector<EntryPoint> Entries;
+
+  bool hasEntries() const {
+    return Is == Format::Package || Is == Format::Program;
+  }
+  const EntryPoint *findEntry(llvm::StringRef Name) const;
+  /// Whether any of its entries is.
+  bool isCompiled() const;
 
   /// Whether it is a module with classes, as the next two need.
   bool hasCode() const { return !Root.empty(); }

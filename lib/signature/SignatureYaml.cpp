@@ -1,5 +1,6 @@
 #include "lib/signature/SignatureYaml.h"
 #include "lib/formats/torchscript/ScriptText.h"
+#include "lib/signature/EntryPointYaml.h"
 #include "lib/signature/Formats.h"
 #include "lib/signature/Normalize.h"
 #include "lib/signature/SavedYaml.h"
@@ -16,8 +17,8 @@ namespace {
 constexpr unsigned Version = 2;
 
 // In the order of Format, of Definition::Kind and of Attribute::Kind.
-const char *const Formats[] = {"torchscript", "archive", "pickle", "legacy",
-                               "safetensors"};
+const char *const Formats[] = {"torchscript", "archive", "pickle",    "legacy",
+                               "safetensors", "package", "executorch"};
 const char *const Kinds[] = {"module", "class", "named-tuple", "enum",
                              "interface"};
 const char *const Sections[] = {"attributes", "parameters", "buffers",
@@ -126,8 +127,14 @@ void writeTypes(raw_ostream &OS, const Signature &Model) {
     write(OS, *Class);
 }
 
+const char *entriesKey(const Signature &Model) {
+  return Model.Is == Format::Package ? "models" : "methods";
+}
+
 void writeContents(raw_ostream &OS, const Signature &Model) {
   OS << "format: " << Formats[static_cast<size_t>(Model.Is)] << "\n";
+  if (Model.hasEntries())
+    writeEntryPoints(OS, entriesKey(Model), Model.Entries);
   if (!Model.Unreadable.empty())
     OS << "unreadable: " << yamlScalar(Model.Unreadable) << "\n";
   if (Model.Contents.Is != Saved::Other)
@@ -270,6 +277,14 @@ void readCode(const YamlValue &Top, Signature &Model) {
     Constants.reject("'constants' should hold a list");
 }
 
+void readEntries(const YamlValue &Top, Signature &Model) {
+  const char *Key = entriesKey(Model);
+  Top.allowKeys({"version", "format", Key});
+  if (!Top[Key])
+    Top.reject(text("this format needs '{0}'", Key));
+  Model.Entries = readEntryPoints(Top[Key]);
+}
+
 } // namespace
 
 std::string toYaml(const Signature &Model) {
@@ -300,6 +315,8 @@ Expected<Signature> readYamlSignature(YamlFile &File) {
   bool HasCode = Model.Is == Format::TorchScript || Model.Is == Format::Archive;
   if (HasCode)
     readCode(Top, Model);
+  else if (Model.hasEntries())
+    readEntries(Top, Model);
   else
     Top.allowKeys({"version", "format", "unreadable", "contents"});
   if (YamlValue What = Top["unreadable"])

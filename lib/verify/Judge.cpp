@@ -46,10 +46,16 @@ void Judge::convict(const Failure &Wrong, Severity Level,
     Level = Severity::Warning;
   Convictions.push_back({Wrong.At, Wrong.Why, Level, Wrong.Calls, Wrong.Blamed,
                          Wrong.SuitsAnother, std::move(Reservations)});
-  Verdict &Own = Verdicts[Wrong.At.At];
+  amend(Wrong.At, nullptr, Wrong.Why->Check);
+}
+
+void Judge::amend(Site Access, const Cause *Doubt, Symbol Fault) {
+  Verdict &Own = Verdicts[Access.At];
   Own.IsReached = true;
-  if (!is_contained(Own.Faults, Wrong.Why->Check))
-    Own.Faults.push_back(Wrong.Why->Check);
+  if (!Own.Doubt)
+    Own.Doubt = Doubt;
+  if (!Fault.empty() && !is_contained(Own.Faults, Fault))
+    Own.Faults.push_back(Fault);
 }
 
 std::optional<Note> Judge::reservationAbout(const Root &From) const {

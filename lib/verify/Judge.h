@@ -38,6 +38,8 @@ public:
   llvm::ArrayRef<Conviction> convictions() const { return Convictions; }
   /// An access that no path reaches cannot fail, and so is verified.
   Verdict verdictOn(Site Access) const { return Verdicts.lookup(Access.At); }
+  /// Adds to it what another link has found.
+  void amend(Site Access, const Cause *Doubt, Symbol Fault = {});
 
 private:
   void hearChecks(const Trace &Seen);

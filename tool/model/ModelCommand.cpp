@@ -1,7 +1,6 @@
 #include "lib/codegen/Header.h"
 #include "lib/formats/ReadSignature.h"
 #include "lib/signature/Diff.h"
-#include "lib/signature/Formats.h"
 #include "lib/signature/SignatureYaml.h"
 #include "lib/support/Text.h"
 #include "tool/cli/Command.h"
@@ -67,11 +66,6 @@ static Expected<Result> compare(ArrayRef<Signature> Models) {
 }
 
 static Expected<Result> header(ArrayRef<Signature> Models) {
-  if (!Models.front().hasCode())
-    return failure(
-        "{0}: this is {1}, which holds no code to write a header for; export "
-        "the model with torch.jit.script(model).save(path)",
-        Words[1], describeFormat(Models.front()));
   Expected<std::string> Text =
       generateHeader(Models.front(), ClassName, sys::path::filename(Words[1]));
   if (!Text)

@@ -30,6 +30,7 @@ llvm=${llvm:-${TORCH_TIDY_LLVM:-22}}
 build_packages=(
   cmake ninja-build g++ "clang-$llvm" "clang-tidy-$llvm" "libclang-$llvm-dev"
   "llvm-$llvm-dev" libyaml-cpp-dev libzip-dev zlib1g-dev libzstd-dev
+  libflatbuffers-dev flatbuffers-compiler
 )
 
 # install_missing PACKAGE...

@@ -1,4 +1,5 @@
 #include "lib/domains/model/Access.h"
+#include "lib/support/Text.h"
 
 using namespace llvm;
 
@@ -53,6 +54,33 @@ Attempt failure(const ScriptValue &Subject, StringRef Check, StringRef Throws,
   return Result;
 }
 
+bool suitsAnother(const Attempts &All, const Attempt &Own) {
+  return any_of(All, [&](const Attempt &Other) {
+    return !Other.Failure && Other.Place &&
+           Other.Place->Model != Own.Place->Model &&
+           none_of(All, [&](const Attempt &Third) {
+             return Third.Failure && Third.Place->Model == Other.Place->Model;
+           });
+  });
+}
+
+Value answerSize(Frame &Run, const ScriptValue &Subject, size_t Size,
+                 StringRef Declared) {
+  Fault Why =
+      *failure(Subject, ResultMismatch, "", text("{0} of ", Subject.Text),
+               text(" has {0}, so this test of its size ends in an exception",
+                    counted(Size, "element")),
+               "it is " + Declared.str())
+           .Failure;
+  Why.IsRisk = true;
+  Cause Asks = *Run.lostHere("it asks the model", Cause::Probe);
+  Asks.RefusedAt = Run.Now;
+  Asks.IfRefused = intern(std::move(Why));
+  return Value::choice(
+      Condition::actual(), Integer{int64_t(Size)},
+      Run.unknown(Run.Code.type(Symbol("unsigned long")), intern(Asks)));
+}
+
 Value conclude(Frame &Run, const Attempts &All, ScriptUse Use) {
   const CppType &Any = Run.Code.type(Symbol());
   Value Cases;
@@ -78,18 +106,11 @@ Value conclude(Frame &Run, const Attempts &All, ScriptUse Use) {
       Run.suits();
     if (!Own.Failure)
       return Own.Result;
-    bool SuitsAnother = any_of(All, [&](const Attempt &Other) {
-      return !Other.Failure && Other.Place &&
-             Other.Place->Model != Own.Place->Model &&
-             none_of(All, [&](const Attempt &Third) {
-               return Third.Failure && Third.Place->Model == Other.Place->Model;
-             });
-    });
     return Run.fail({Run.Now,
                      intern(*Own.Failure),
                      {},
                      Own.Given,
-                     SuitsAnother,
+                     suitsAnother(All, Own),
                      Own.IsOfItem},
                     Any);
   });

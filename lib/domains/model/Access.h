@@ -42,11 +42,22 @@ Attempt failure(const ScriptValue &Subject, llvm::StringRef Check,
                 llvm::StringRef Throws, std::string Before, std::string After,
                 std::string Advice);
 
+/// Whether \p Own is one of \p All that fails, while another model suits.
+bool suitsAnother(const Attempts &All, const Attempt &Own);
+
+/// The size of the tuple or the outputs \p Subject, which is \p Declared. If
+/// the program insists on another, that is a warning.
+Value answerSize(Frame &Run, const ScriptValue &Subject, size_t Size,
+                 llvm::StringRef Declared);
+
 /// Records \p Use and the verdict of each of \p All, and returns their results.
 Value conclude(Frame &Run, const Attempts &All, ScriptUse Use);
 
 // Lookups.cpp.
 
+/// "did you mean 'x'?", or a list of \p Names, which are a model's \p Nouns.
+std::string adviceAmong(llvm::StringRef Name, std::vector<std::string> Names,
+                        llvm::StringRef Nouns);
 Attempt findAttribute(Frame &Run, const ScriptValue &Module,
                       llvm::StringRef Name);
 Attempt findMethod(Frame &Run, const ScriptValue &Module, llvm::StringRef Name);

@@ -17,6 +17,7 @@ bool holdsScripted(const Value &Item) {
 /// value.
 static bool isHandle(const Program &Code, const CppType &T) {
   static const StringSet<> Handles = {"c10::IValue",
+                                      "executorch::runtime::EValue",
                                       "c10::List",
                                       "c10::Dict",
                                       "c10::ivalue::Tuple",

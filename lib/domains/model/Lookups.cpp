@@ -8,23 +8,29 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-template <typename Members>
-static std::string nearestAmong(StringRef Name, const Members &All,
-                                StringRef What) {
-  std::vector<std::string> Names;
-  for (const auto &Member : All)
-    if (!isBookkeeping(Member.Name))
-      Names.push_back(Member.Name);
+std::string adviceAmong(StringRef Name, std::vector<std::string> Names,
+                        StringRef Nouns) {
   if (std::optional<std::string> Nearest = nearestName(Name, Names))
     return text("did you mean '{0}'?", *Nearest);
   constexpr size_t MostListed = 8;
   if (Names.empty())
-    return text("it has no {0} at all; tracing and freezing drop them", What);
+    return text("it has no {0} at all", Nouns);
   if (size_t Count = Names.size(); Count > MostListed) {
     Names.resize(MostListed);
     Names.push_back(text("{0} more", Count - MostListed));
   }
-  return text("its {0} are {1}", What, listInProse(Names));
+  return text("its {0} are {1}", Nouns, listInProse(Names));
+}
+
+template <typename Members>
+static std::string nearestAmong(StringRef Name, const Members &All,
+                                StringRef Nouns) {
+  std::vector<std::string> Names;
+  for (const auto &Member : All)
+    if (!isBookkeeping(Member.Name))
+      Names.push_back(Member.Name);
+  return adviceAmong(Name, Names, Nouns) +
+         (Names.empty() ? "; tracing and freezing drop them" : "");
 }
 
 static std::string adviceForAttribute(const Definition &Class, StringRef Name) {

@@ -1,4 +1,5 @@
 #include "lib/domains/model/ModelDomain.h"
+#include "lib/domains/model/EntryDomain.h"
 #include "lib/link/Shape.h"
 #include "lib/link/Trace.h"
 #include "lib/support/Text.h"
@@ -10,90 +11,8 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-bool isScriptModule(const Program &Code, const CppType &T) {
-  return Code.findBase(T, "torch::jit::Object") ||
-         Code.findBase(T, "torch::jit::mobile::Module");
-}
-
-static bool isMap(const CppType &T) { return T.Name.text().ends_with("map"); }
-
-/// What \p T points to or holds, where a binding of \p T is one of that.
-static const CppType *innerOf(const Program &Code, const CppType &T) {
-  static const StringSet<> Holders = {"std::shared_ptr",
-                                      "std::unique_ptr",
-                                      "std::weak_ptr",
-                                      "boost::shared_ptr",
-                                      "std::reference_wrapper",
-                                      "std::optional",
-                                      "c10::optional",
-                                      "boost::optional",
-                                      "std::vector",
-                                      "std::array",
-                                      "std::deque",
-                                      "std::list"};
-  if (T.Name.text() == "std::pair" || (isMap(T) && !T.IsProject))
-    return &Code.argument(T, 1);
-  bool Holds =
-      is_contained({CppType::Pointer, CppType::Reference, CppType::Array},
-                   T.Is) ||
-      Holders.contains(T.Name.text());
-  return Holds ? &Code.argument(T) : nullptr;
-}
-
-static bool holdsScriptModule(const Program &Code, const CppType &T) {
-  const CppType *Inner = innerOf(Code, T);
-  return Inner ? holdsScriptModule(Code, *Inner) : isScriptModule(Code, T);
-}
-
-/// Adds the variables and members of \p Unit whose type \p Holds.
-static void addVariables(const Summary &Unit, function_ref<bool(Symbol)> Holds,
-                         std::vector<Symbol> &Names) {
-  for (const Global &Variable : Unit.Globals)
-    if (Holds(Variable.Type))
-      Names.push_back(Variable.Name);
-  for (const Class &Owner : Unit.Classes)
-    for (const Field &Member : Owner.Fields)
-      if (Holds(Member.Type) && !Owner.IsClosure)
-        Names.emplace_back(text("{0}::{1}", Owner.Name, Member.Name));
-  for (const Function &F : Unit.Functions)
-    for (const Variable &Local : F.Variables)
-      if (Holds(Local.Type) && !Local.Name.empty())
-        Names.emplace_back(text("{0}::{1}", F.Header.Name, Local.Name));
-}
-
-std::vector<Symbol> bindableNames(const Summary &Unit) {
-  const Summary *Only = &Unit;
-  Program Code(Only, /*IsWhole=*/false);
-  auto Holds = [&](Symbol Type) {
-    return holdsScriptModule(Code, Code.type(Type));
-  };
-  std::vector<Symbol> Names;
-  addVariables(Unit, Holds, Names);
-  for (const Function &F : Unit.Functions)
-    if (Holds(F.Header.Returns) ||
-        any_of(F.Nodes, [&](const Node &Next) { return Holds(Next.Type); }))
-      Names.push_back(F.Header.Name);
-  return Names;
-}
-
-std::vector<Symbol> loadableNames(const Summary &Unit) {
-  const Summary *Only = &Unit;
-  Program Code(Only, /*IsWhole=*/false);
-  auto Holds = [&](Symbol Type) {
-    const CppType &T = Code.referred(Code.type(Type));
-    return Code.findBase(T, "torch::nn::ModuleHolder") ||
-           Code.findBase(Code.argument(T), "torch::nn::Module");
-  };
-  std::vector<Symbol> Names;
-  for (const CppType &T : Unit.Types)
-    if (Holds(T.Id) || Code.findBase(T, "torch::nn::Module"))
-      Names.push_back(T.Name);
-  addVariables(Unit, Holds, Names);
-  return Names;
-}
-
 bool ModelDomain::watches(const CppType &T) {
-  return !Bound.all().empty() && holdsScriptModule(Code, T);
+  return !Bound.all().empty() && runtimeIn(Code, T);
 }
 
 Value ModelDomain::modelsAt(ArrayRef<const ModelPlace *> Places,
@@ -127,15 +46,40 @@ Value ModelDomain::modelsAt(ArrayRef<const ModelPlace *> Places,
   return Result;
 }
 
-ArrayRef<const ModelPlace *> ModelDomain::placesOf(const Function &F) const {
-  ArrayRef<const ModelPlace *> Places;
-  if (!holdsScriptModule(Code, Code.type(F.Header.Returns)))
-    Places = Bound.boundTo(F.Header.Name);
-  return Places.empty() ? Bound.boundToSource(F.Header.Where.File) : Places;
+/// Likewise, with what the code has said of \p Loaded, whose place they take.
+Value ModelDomain::modelsFor(Frame &Run, const Datum &Loaded,
+                             ArrayRef<const ModelPlace *> Places,
+                             Symbol BoundAs) {
+  Value Models = modelsAt(Places, BoundAs);
+  Runtime Kind = *runtimeOf(Places.front()->Model->Contents);
+  const auto *Known = Loaded.as<ScriptValue>();
+  const auto *Other = Loaded.as<Unproved>();
+  if (Kind == Runtime::Script || (!Known && !Other))
+    return Models;
+  Symbol Wanted = Known ? Known->Path : Other->Wanted;
+  Site Made = Known ? Known->Origin : Other->Origin;
+  return Run.each(Models, [&](const Datum &One) -> Value {
+    ScriptValue Model = *One.as<ScriptValue>();
+    if (Made.At && !Wanted.empty()) {
+      Model.Path = Wanted;
+      Model.Origin = Made;
+      Run.record(ModelWanted{Made.At, Wanted, Model.Place});
+    }
+    return makeTerm(Model, Loaded.parts());
+  });
 }
 
-Value ModelDomain::bindBySource(Frame &Run, const Value &Module) {
-  ArrayRef<const ModelPlace *> Places = placesOf(*Run.Log.F);
+ArrayRef<const ModelPlace *> ModelDomain::placesOf(const Function &F,
+                                                   Runtime Kind) const {
+  ArrayRef<const ModelPlace *> Places;
+  if (runtimeIn(Code, Code.type(F.Header.Returns)) != Kind)
+    Places = Bound.boundTo(F.Header.Name, Kind);
+  return Places.empty() ? Bound.boundToSource(F.Header.Where.File, Kind)
+                        : Places;
+}
+
+Value ModelDomain::bindBySource(Frame &Run, const Value &Module, Runtime Kind) {
+  ArrayRef<const ModelPlace *> Places = placesOf(*Run.Log.F, Kind);
   if (Places.empty())
     return Module;
   return Run.each(Module, [&](const Datum &One) -> Value {
@@ -143,7 +87,7 @@ Value ModelDomain::bindBySource(Frame &Run, const Value &Module) {
     const Cause *Why = One.is<Unknown>() ? Run.causeOf(One) : nullptr;
     bool IsOutside = (Loaded && Loaded->IsLoaded) ||
                      (Why && (Why->Is == Cause::Input || Why->IsUnset));
-    return IsOutside ? modelsAt(Places, {}) : One;
+    return IsOutside ? modelsFor(Run, One, Places, {}) : One;
   });
 }
 
@@ -208,11 +152,12 @@ Value ModelDomain::rebind(Frame &Run, const Value &Held, const CppType &T,
 std::optional<Value> ModelDomain::observe(Frame &Run, Symbol Name,
                                           Symbol FieldId, const CppType &T,
                                           const Value &Held) {
-  ArrayRef<const ModelPlace *> Places = Bound.boundTo(Name);
+  Runtime Kind = *runtimeIn(Code, T);
+  ArrayRef<const ModelPlace *> Places = Bound.boundTo(Name, Kind);
   const Class *Owner = Code.ownerOf(FieldId);
   auto IsOneOfSeveral = [&] {
     return Owner && count_if(Owner->Fields, [&](const Field &Member) {
-                      return holdsScriptModule(Code, Code.type(Member.Type));
+                      return runtimeIn(Code, Code.type(Member.Type)) == Kind;
                     }) > 1;
   };
   auto Module = [&](const Datum &One) -> Value {
@@ -227,15 +172,15 @@ std::optional<Value> ModelDomain::observe(Frame &Run, Symbol Name,
         Known->Holds == Known->Place->Holds) {
       ScriptValue Same = *Known;
       Same.BoundAs = Name;
-      return makeTerm(Same);
+      return makeTerm(Same, One.parts());
     }
     if (!Places.empty())
-      return modelsAt(Places, Name);
+      return modelsFor(Run, One, Places, Name);
     // Code out of sight may have put a part of the model there.
     if (const Cause *Why = One.is<Unknown>() ? Run.causeOf(One) : nullptr;
         Why && Why->IsUnset && IsOneOfSeveral())
       return Run.Symbols.fresh(Cause::of(Why->Is, Why->Where, Why->Why.text()));
-    return bindBySource(Run, One);
+    return bindBySource(Run, One, Kind);
   };
   SaveAndRestore Quietly(Run.IsReplaying, true);
   Value New = rebind(Run, Held, T, Module, /*FillsUnknown=*/!Places.empty());
@@ -248,23 +193,24 @@ bool ModelDomain::hasModels(Frame &Run) const {
   return !Bound.all().empty();
 }
 
-Value ModelDomain::loadFrom(Frame &Run, const Value &Path) {
+Value ModelDomain::loadFrom(Frame &Run, const Value &Path, Runtime Kind) {
   Value Any = makeTerm(Unproved{nullptr, {}, nullptr, /*IsLoaded=*/true});
-  if (!placesOf(*Run.Log.F).empty())
-    return bindBySource(Run, Any);
+  if (!placesOf(*Run.Log.F, Kind).empty())
+    return bindBySource(Run, Any, Kind);
   return Run.each(Path, [&](const Datum &One) -> Value {
     if (One.is<Unknown>() && Run.causeOf(One)->Is == Cause::Failed)
       return One;
     if (!One.is<String>())
       return Any;
-    Run.record(FileUsed{FileUsed::AsScript, One.as<String>()->Text});
+    Run.record(
+        FileUsed{FileUsed::AsModel, One.as<String>()->Text, false, Kind});
     auto Known = Loaded.find({One.as<String>()->Text, Run.Now.At});
     if (Known == Loaded.end()) {
       Run.consult();
       return Run.Symbols.fresh(
           Run.lostHere("it is not known yet", Cause::Failed));
     }
-    return Known->second ? modelsAt(Known->second, {}) : Any;
+    return Known->second ? modelsAt(Known->second) : Any;
   });
 }
 
@@ -285,11 +231,12 @@ bool ModelDomain::learnFiles(const Trace &Seen) {
       Writes.push_back(*Use);
   size_t Before = Loaded.size();
   for (const auto &Use : Uses)
-    if (Use->How == FileUsed::AsScript &&
+    if (Use->How == FileUsed::AsModel &&
         !Loaded.contains({Use->Path, Use.At->At.At})) {
       const BoundModel *File = fileAt(Use->Path, Use.At->At);
       Loaded[{Use->Path, Use.At->At.At}] =
-          File && File->Contents.hasCode() ? Bound.bind(*File) : nullptr;
+          File && runtimeOf(File->Contents) == Use->For ? Bound.bind(*File)
+                                                        : nullptr;
     }
   return Loaded.size() != Before;
 }

@@ -1,6 +1,7 @@
 #ifndef TORCH_TIDY_LIB_DOMAINS_MODEL_MODELDOMAIN_H
 #define TORCH_TIDY_LIB_DOMAINS_MODEL_MODELDOMAIN_H
 
+#include "lib/domains/model/Holders.h"
 #include "lib/domains/model/ScriptValues.h"
 #include "lib/link/Frame.h"
 
@@ -18,12 +19,16 @@ public:
 
   /// \p Module, with the models of the running function in the place of one
   /// that is loaded or comes from outside.
-  Value bindBySource(Frame &Run, const Value &Module);
+  Value bindBySource(Frame &Run, const Value &Module,
+                     Runtime Kind = Runtime::Script);
+  /// One of the models at \p Places, each in its own worlds.
+  Value modelsAt(llvm::ArrayRef<const ModelPlace *> Places,
+                 Symbol BoundAs = {});
 
-  /// Whether any script model is bound, which a later pass may change.
+  /// Whether any model is bound, which a later pass may change.
   bool hasModels(Frame &Run) const;
-  /// The module that torch::jit::load gives for the string \p Path.
-  Value loadFrom(Frame &Run, const Value &Path);
+  /// The module that a load call gives for the string \p Path.
+  Value loadFrom(Frame &Run, const Value &Path, Runtime Kind = Runtime::Script);
   /// The project's file at \p Path, unless the project itself writes that.
   const BoundModel *fileAt(Symbol Path, Site Loader);
 
@@ -44,8 +49,10 @@ public:
 
 private:
   bool learnFiles(const Trace &Seen);
-  Value modelsAt(llvm::ArrayRef<const ModelPlace *> Places, Symbol BoundAs);
-  llvm::ArrayRef<const ModelPlace *> placesOf(const Function &F) const;
+  Value modelsFor(Frame &Run, const Datum &Loaded,
+                  llvm::ArrayRef<const ModelPlace *> Places, Symbol BoundAs);
+  llvm::ArrayRef<const ModelPlace *> placesOf(const Function &F,
+                                              Runtime Kind) const;
   Value rebind(Frame &Run, const Value &Held, const CppType &T,
                llvm::function_ref<Value(const Datum &)> Module,
                bool FillsUnknown);
@@ -58,19 +65,11 @@ private:
   llvm::DenseMap<const Definition *, llvm::DenseSet<Symbol>> Names, Starts,
       Changed;
   std::vector<FileUsed> Writes;
-  /// For each path that a script module is loaded from, its model or null.
+  /// For each path that a module is loaded from, its model or null.
   llvm::DenseMap<std::pair<Symbol, const Node *>, const ModelPlace *> Loaded;
   llvm::DenseSet<const Method *> Extended, Reduced;
   llvm::DenseMap<const CppType *, const Type *> ScriptTypes;
 };
-
-bool isScriptModule(const Program &Code, const CppType &T);
-
-/// The members, variables and functions of \p Unit that a model can be bound
-/// to.
-std::vector<Symbol> bindableNames(const Summary &Unit);
-/// Likewise, the classes and variables that a checkpoint can be loaded into.
-std::vector<Symbol> loadableNames(const Summary &Unit);
 
 } // namespace torch_tidy
 

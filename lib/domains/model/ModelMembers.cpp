@@ -33,6 +33,22 @@ static void listMembers(const BoundModel &Model, const Definition &Module,
   }
 }
 
+/// Lists the models of a package with the constants that the code sets, or a
+/// program's methods.
+static void listEntries(const Signature &File, UsesByPath &Uses,
+                        std::vector<ModelMember> &Members) {
+  auto Add = [&](const std::string &Path, std::string Declaration) {
+    Members.push_back(
+        {Path, std::move(Declaration), {Uses[Path].begin(), Uses[Path].end()}});
+  };
+  for (const EntryPoint &Entry : File.Entries) {
+    Add(Entry.Name, Entry.IsKnown ? Entry.Name + toString(Entry) : "unknown");
+    for (const Port &Weight : Entry.Weights)
+      if (Uses.count(Entry.Name + "." + Weight.Name))
+        Add(Entry.Name + "." + Weight.Name, typeOf(Weight));
+  }
+}
+
 std::vector<InventoryModel> listModelMembers(const Models &Bound,
                                              const Trace &Seen) {
   std::map<const BoundModel *, UsesByPath> Uses;
@@ -42,7 +58,10 @@ std::vector<InventoryModel> listModelMembers(const Models &Bound,
   std::vector<InventoryModel> All;
   for (const BoundModel &Model : make_pointee_range(Bound.all())) {
     std::vector<ModelMember> Members;
-    listMembers(Model, Model.Contents.root(), "", Uses[&Model], Members);
+    if (Model.Contents.hasEntries())
+      listEntries(Model.Contents, Uses[&Model], Members);
+    else
+      listMembers(Model, Model.Contents.root(), "", Uses[&Model], Members);
     stable_sort(Members, [](auto &A, auto &B) { return A.Path < B.Path; });
     All.push_back({Model.File, std::move(Members)});
   }

@@ -10,10 +10,26 @@ using namespace llvm;
 
 namespace torch_tidy {
 
+std::optional<Runtime> runtimeOf(const Signature &File) {
+  if (File.hasEntries())
+    return File.Is == Format::Package ? Runtime::Package : Runtime::Program;
+  return File.hasCode() ? std::optional(Runtime::Script) : std::nullopt;
+}
+
+static Type rootOf(const Signature &File) {
+  return File.hasCode() ? Type{Type::Named, {}, File.Root} : Type();
+}
+
+/// A package's models stand in the place of submodules.
 static Expected<Type> findSubmodule(const BoundModel &Model, StringRef Path) {
-  Type Found{Type::Named, {}, Model.Contents.Root};
-  if (Path.empty())
+  Type Found = rootOf(Model.Contents);
+  if (Path.empty() ||
+      (Model.Contents.Is == Format::Package && Model.Contents.findEntry(Path)))
     return Found;
+  if (Model.Contents.hasEntries())
+    return failure("{0} has no {1} '{2}'", Model.File,
+                   Model.Contents.Is == Format::Package ? "model" : "submodule",
+                   Path);
   for (StringRef Name : split(Path, '.')) {
     const Definition &Parent = *Model.Contents.find(Found);
     const Attribute *Child = Parent.findAttribute(Name);
@@ -55,12 +71,12 @@ Models::Models(const Config &Options, const ProjectRoot &Root,
     : Options(Options), Root(Root) {
   for (const ModelBinding &Declared : Options.Models) {
     Expected<const BoundModel *> Model = read(Declared.File);
-    if (Model && !(*Model)->Contents.hasCode()) {
+    if (Model && !runtimeOf((*Model)->Contents)) {
       Checkpoints.push_back({&Declared, *Model, intern(Type())});
       continue;
     }
-    if (Model && !is_contained(Scripted, *Model))
-      Scripted.push_back(*Model);
+    if (Model && !is_contained(Runnable, *Model))
+      Runnable.push_back(*Model);
     Expected<Type> Holds = Model ? findSubmodule(**Model, Declared.Submodule)
                                  : Expected<Type>(Model.takeError());
     if (Holds)
@@ -73,12 +89,12 @@ Models::Models(const Config &Options, const ProjectRoot &Root,
 
 /// Those of \p Places whose binding \p Matches, and is not replaced by another.
 static std::vector<const ModelPlace *>
-choose(ArrayRef<ModelPlace> Places,
+choose(ArrayRef<ModelPlace> Places, std::optional<Runtime> Kind,
        function_ref<bool(const ModelBinding &)> Matches) {
   std::vector<const ModelPlace *> Chosen;
   unsigned Highest = 0;
   for (const ModelPlace &Place : Places)
-    if (Matches(*Place.Declared)) {
+    if (runtimeOf(Place.Model->Contents) == Kind && Matches(*Place.Declared)) {
       Chosen.push_back(&Place);
       Highest = std::max(Highest, Place.Declared->Precedence);
     }
@@ -94,10 +110,11 @@ static bool binds(const ModelBinding &Declared, Symbol QualifiedName) {
   });
 }
 
-ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName) const {
-  auto [Entry, IsNew] = ByName.try_emplace(QualifiedName);
+ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName,
+                                             Runtime Kind) const {
+  auto [Entry, IsNew] = ByName.try_emplace({QualifiedName, Kind});
   if (IsNew)
-    Entry->second = choose(Places, [&](const ModelBinding &Declared) {
+    Entry->second = choose(Places, Kind, [&](const ModelBinding &Declared) {
       return binds(Declared, QualifiedName);
     });
   return Entry->second;
@@ -106,28 +123,50 @@ ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName) const {
 std::vector<const ModelPlace *>
 Models::checkpointsOf(Symbol QualifiedName) const {
   std::vector<const ModelPlace *> All =
-      choose(Checkpoints, [&](const ModelBinding &Declared) {
+      choose(Checkpoints, std::nullopt, [&](const ModelBinding &Declared) {
         return binds(Declared, QualifiedName);
       });
-  append_range(All, boundTo(QualifiedName));
+  for (Runtime Kind : {Runtime::Script, Runtime::Package, Runtime::Program})
+    append_range(All, boundTo(QualifiedName, Kind));
   return All;
 }
 
-void Models::refuseCheckpoints(function_ref<std::vector<Symbol>()> ScriptPlaces,
-                               std::vector<std::string> &Problems) const {
-  if (Checkpoints.empty())
-    return;
-  std::vector<Symbol> Names = ScriptPlaces();
-  for (const auto &[Declared, File, Holds] : Checkpoints)
-    if (Declared->Names.empty() || !Declared->Sources.empty() ||
-        any_of(Names, [Declared = Declared](Symbol Name) {
-          return binds(*Declared, Name);
-        }))
-      Problems.push_back(text(
-          "{0}: {1}: this is {2}, which holds no code; for a script module, "
-          "bind the file that "
-          "torch.jit.script(model).save(path) or torch.jit.trace writes",
-          Declared->DeclaredAt, File->File, describeFormat(File->Contents)));
+static StringRef whatToBind(Runtime Kind) {
+  switch (Kind) {
+  case Runtime::Script:
+    return "for a script module, bind the file that "
+           "torch.jit.script(model).save(path) or torch.jit.trace writes";
+  case Runtime::Package:
+    return "for a loader or a runner, bind the .pt2 package that "
+           "torch._inductor.aoti_compile_and_package writes";
+  case Runtime::Program:
+    return "for ExecuTorch's Module, bind a .pte program";
+  }
+  llvm_unreachable("unknown runtime");
+}
+
+void Models::refuseMisplaced(
+    function_ref<std::vector<BindablePlace>()> Bindable,
+    std::vector<std::string> &Problems) const {
+  std::optional<std::vector<BindablePlace>> All;
+  for (const auto &[Declared, File, Holds] :
+       concat<const ModelPlace>(Checkpoints, Places)) {
+    std::optional<Runtime> Own = runtimeOf(File->Contents), Other;
+    if (!Own && (Declared->Names.empty() || !Declared->Sources.empty()))
+      Other = Runtime::Script;
+    if (!All && !Declared->Names.empty())
+      All = Bindable();
+    // A function may hold models of several kinds.
+    for (const auto &[Name, Kind] :
+         All ? ArrayRef(*All) : ArrayRef<BindablePlace>())
+      if (Other != Own || !Own)
+        Other = binds(*Declared, Name) ? Kind : Other;
+    if (Other && Other != Own)
+      Problems.push_back(
+          text("{0}: {1}: this is {2}{3}; {4}", Declared->DeclaredAt,
+               File->File, describeFormat(File->Contents),
+               Own ? "" : ", which holds no code", whatToBind(*Other)));
+  }
 }
 
 SoughtFile SoughtFile::at(std::string Path) {
@@ -163,14 +202,11 @@ const BoundModel *Models::find(StringRef Written, Symbol Source) {
 
 const ModelPlace *Models::bind(const BoundModel &Found) {
   static const ModelBinding ByItsPath;
-  if (!is_contained(Scripted, &Found))
-    Scripted.push_back(&Found);
+  if (!is_contained(Runnable, &Found))
+    Runnable.push_back(&Found);
   return &FoundPlaces
-              .try_emplace(
-                  &Found,
-                  ModelPlace{
-                      &ByItsPath, &Found,
-                      intern(Type{Type::Named, {}, Found.Contents.Root})})
+              .try_emplace(&Found, ModelPlace{&ByItsPath, &Found,
+                                              intern(rootOf(Found.Contents))})
               .first->second;
 }
 
@@ -179,10 +215,11 @@ bool Models::matchesSource(ArrayRef<std::string> Globs, Symbol File) const {
          matchesPath(Globs, Options.Directory, Root.absolute(File.text()));
 }
 
-ArrayRef<const ModelPlace *> Models::boundToSource(Symbol File) const {
-  auto [Entry, IsNew] = BySource.try_emplace(File);
+ArrayRef<const ModelPlace *> Models::boundToSource(Symbol File,
+                                                   Runtime Kind) const {
+  auto [Entry, IsNew] = BySource.try_emplace({File, Kind});
   if (IsNew)
-    Entry->second = choose(Places, [&](const ModelBinding &Declared) {
+    Entry->second = choose(Places, Kind, [&](const ModelBinding &Declared) {
       return Declared.BindsEverySource || matchesSource(Declared.Sources, File);
     });
   return Entry->second;

@@ -10,6 +10,17 @@
 
 namespace torch_tidy {
 
+/// What runs a model, and so which classes can hold one.
+enum class Runtime : uint8_t { Script, Package, Program };
+/// A checkpoint has none.
+std::optional<Runtime> runtimeOf(const Signature &File);
+
+/// A member, a variable or a function that a model can be bound to.
+struct BindablePlace {
+  Symbol Name;
+  Runtime Kind;
+};
+
 struct BoundModel {
   std::string File;  ///< As a summary would give it.
   std::string Label; ///< The shortest name that tells it from the others.
@@ -39,26 +50,29 @@ public:
   Models(const Config &Options, const ProjectRoot &Root,
          std::vector<std::string> &Problems);
 
-  /// The script models that are bound, and every file that is configured.
-  llvm::ArrayRef<const BoundModel *> all() const { return Scripted; }
+  /// The models that are bound, and every file that is configured.
+  llvm::ArrayRef<const BoundModel *> all() const { return Runnable; }
   const std::deque<BoundModel> &files() const { return Read; }
   /// Those bound to the member, variable or function \p QualifiedName.
-  llvm::ArrayRef<const ModelPlace *> boundTo(Symbol QualifiedName) const;
-  llvm::ArrayRef<const ModelPlace *> boundToSource(Symbol File) const;
+  llvm::ArrayRef<const ModelPlace *> boundTo(Symbol QualifiedName,
+                                             Runtime Kind) const;
+  llvm::ArrayRef<const ModelPlace *> boundToSource(Symbol File,
+                                                   Runtime Kind) const;
 
   /// Those bound to a module's class or variable, as what is loaded into it.
   std::vector<const ModelPlace *> checkpointsOf(Symbol QualifiedName) const;
-  /// Adds to \p Problems each file without code that is bound to one of
-  /// \p ScriptPlaces.
-  void refuseCheckpoints(llvm::function_ref<std::vector<Symbol>()> ScriptPlaces,
-                         std::vector<std::string> &Problems) const;
+  /// Adds to \p Problems each file that is bound to one of \p Bindable which
+  /// cannot hold it.
+  void
+  refuseMisplaced(llvm::function_ref<std::vector<BindablePlace>()> Bindable,
+                  std::vector<std::string> &Problems) const;
 
   /// The file that the project has at \p Path, as \p Source writes that, or
   /// null.
   const BoundModel *find(llvm::StringRef Path, Symbol Source);
   /// If set, it gives the configuration of a source, which find() obeys.
   llvm::function_ref<const Config &(Symbol Source)> SettingsOf;
-  /// Binds \p Found, which has code, to the calls that load it.
+  /// Binds \p Found, which has a runtime, to the calls that load it.
   const ModelPlace *bind(const BoundModel &Found);
   /// Each place that find() has looked in, and the files that it has given.
   std::vector<SoughtFile> Sought;
@@ -83,12 +97,13 @@ private:
   const Config &Options;
   const ProjectRoot &Root;
   std::deque<BoundModel> Read;
-  std::vector<const BoundModel *> Scripted;
+  std::vector<const BoundModel *> Runnable;
   std::vector<ModelPlace> Places, Checkpoints;
   llvm::StringMap<const BoundModel *> ByPath;
   std::map<const BoundModel *, ModelPlace> FoundPlaces;
-  mutable llvm::DenseMap<Symbol, std::vector<const ModelPlace *>> ByName,
-      BySource;
+  mutable llvm::DenseMap<std::pair<Symbol, Runtime>,
+                         std::vector<const ModelPlace *>>
+      ByName, BySource;
   mutable std::map<std::string, Type> Types;
   mutable llvm::DenseSet<const ModelBinding *> Used;
 };

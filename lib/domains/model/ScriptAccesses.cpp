@@ -67,8 +67,7 @@ static std::optional<Symbol> constantName(const ScriptSite &Own,
                                           const LocalFlow &Flow) {
   const node::Call *Written = Own.written();
   bool IsGiven = Written && !Written->Arguments.empty() &&
-                 Written->Name.text() != "forward" &&
-                 Written->Name.text() != "operator()" &&
+                 Own.OnlyName != Symbol("forward") &&
                  Flow.isFromParameter(Written->Arguments[0].Item);
   return IsGiven ? std::nullopt : Own.OnlyName;
 }

@@ -49,6 +49,7 @@ struct Unproved {
   bool IsLoaded = false; ///< It is a whole model, which a binding may yet name.
   /// Set if it stands for a method that find_method() does not really find.
   const Fault *IfUsed = nullptr;
+  Symbol Wanted; ///< The model that a package's loader was asked for.
 };
 
 /// An IValue that the code made. Its part is the C++ value.
@@ -96,14 +97,15 @@ struct ChangedName {
   const Definition *Module = nullptr; ///< Null if it may be any.
   Symbol Name;                        ///< Empty if it may be any.
 };
-/// Code loads a script module from a file, or writes a file. With IsStart, only
+/// Code loads a module from a file, or writes a file. With IsStart, only
 /// so much of its path is known.
 struct FileUsed {
-  enum Purpose : uint8_t { AsScript, Written };
+  enum Purpose : uint8_t { AsModel, Written };
 
-  Purpose How = AsScript;
+  Purpose How = AsModel;
   Symbol Path;
   bool IsStart = false;
+  Runtime For = Runtime::Script;
 };
 /// Code, or a model, may add a key to a dictionary that Callee returned.
 struct AddedKey {

@@ -10,10 +10,10 @@ static bool mentionsErased(const Program &Code, const CppType &T) {
   if (T.Is == CppType::Pointer && Code.argument(T).Is == CppType::Void)
     return true;
   if (is_contained<std::initializer_list<StringRef>>(
-          {"c10::IValue", "std::any", "boost::any", "torch::nn::AnyValue",
-           "pybind11::object", "pybind11::handle", "pybind11::function",
-           "nanobind::object", "nanobind::handle", "nanobind::callable",
-           "_object"},
+          {"c10::IValue", "executorch::runtime::EValue", "std::any",
+           "boost::any", "torch::nn::AnyValue", "pybind11::object",
+           "pybind11::handle", "pybind11::function", "nanobind::object",
+           "nanobind::handle", "nanobind::callable", "_object"},
           T.Name.text()))
     return true;
   return !(T.IsProject && T.Is == CppType::Record) &&

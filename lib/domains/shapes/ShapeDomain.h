@@ -49,7 +49,9 @@ public:
 
   /// Fails as Frame::fail does, and remembers that the fault is this domain's.
   Value fail(Frame &Run, Fault Why, const CppType &Result, Site At = {});
-  bool owns(const Fault *Why) const { return Faults.contains(Why); }
+  bool owns(const Fault *Why) const {
+    return Faults.contains(Why) || Why->Check.text() == TensorMismatch;
+  }
 
   int64_t numberOf(const Description &Known);
   const Description &descriptionAt(int64_t Number) const {

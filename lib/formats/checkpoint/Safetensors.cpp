@@ -1,8 +1,8 @@
 /// \file
 /// A safetensors file is a length, a JSON header of that length, and the data.
 
+#include "lib/formats/Json.h"
 #include "lib/formats/checkpoint/Checkpoint.h"
-#include "lib/formats/torchscript/ScriptText.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Endian.h"
@@ -20,19 +20,6 @@ Error damaged(StringRef Cause) {
   return failure("the safetensors file is truncated or damaged ({0}); download "
                  "or export it again",
                  Cause);
-}
-
-// The JSON parser recurses without a limit of its own.
-bool nestsTooDeep(StringRef Json) {
-  size_t Depth = 0;
-  while (!Json.empty() && Depth <= MaxHeaderDepth) {
-    StringRef Token = takeToken(Json);
-    if (Token == "[" || Token == "{")
-      ++Depth;
-    else if ((Token == "]" || Token == "}") && Depth > 0)
-      --Depth;
-  }
-  return Depth > MaxHeaderDepth;
 }
 
 ScalarType dtypeCalled(StringRef Name) {
@@ -86,7 +73,7 @@ Expected<Signature> readSafetensors(StringRef File) {
                    MaxHeaderBytes >> 20);
   if (Length > File.size())
     return damaged("it ends within its header");
-  if (nestsTooDeep(File.take_front(Length)))
+  if (nestsDeeperThan(MaxHeaderDepth, File.take_front(Length)))
     return failure("its header nests more than {0} deep", MaxHeaderDepth);
   Expected<json::Value> Header = json::parse(File.take_front(Length));
   if (!Header)

@@ -51,10 +51,6 @@ Expected<Signature> readWithoutCode(const Zip &Archive, const Contents &Files) {
           return Each.Name;
     return StringRef();
   };
-  if (!FindEnding({"archive_format", "serialized_exported_program.json",
-                   ".wrapper.so", ".wrapper.cpp", "_metadata.json"})
-           .empty())
-    return needsExport("a .pt2 package from torch.export or AOTInductor");
   if (Files.count(".data/extern_modules"))
     return needsExport("a torch.package archive");
   if (Files.count("model.json"))
@@ -63,7 +59,8 @@ Expected<Signature> readWithoutCode(const Zip &Archive, const Contents &Files) {
     return needsExport("a lite model whose code was stripped");
   if (Files.count("data.pkl"))
     return readCheckpoint(Archive, *Files.at("data.pkl"));
-  if (StringRef Inner = FindEnding({".pt", ".pth", ".ptl"}); !Inner.empty())
+  if (StringRef Inner = FindEnding({".pt", ".pth", ".ptl", ".pt2", ".pte"});
+      !Inner.empty())
     return failure("this is a zip file that holds {0}; unpack it, and use that",
                    excerpt(Inner));
   return needsExport("a zip file with no model in it");
@@ -129,10 +126,10 @@ bool hasMethods(const Signature &Model) {
 } // namespace
 
 Error needsExport(StringRef What) {
-  return failure("this is {0}; only TorchScript and checkpoints are read, so "
-                 "use the file that "
-                 "torch.jit.script(model).save(path) or torch.jit.trace writes",
-                 What);
+  return failure(
+      "this is {0}; only TorchScript, .pt2 packages, ExecuTorch programs and "
+      "checkpoints are read, so export the model as one of those",
+      What);
 }
 
 Expected<Signature> readArchive(const Zip &Archive) {

@@ -1,7 +1,7 @@
 #ifndef TORCH_TIDY_LIB_FORMATS_TORCHSCRIPT_ARCHIVE_H
 #define TORCH_TIDY_LIB_FORMATS_TORCHSCRIPT_ARCHIVE_H
 
-#include "lib/formats/torchscript/Zip.h"
+#include "lib/formats/Zip.h"
 #include "lib/signature/Signature.h"
 
 namespace torch_tidy {

@@ -4,6 +4,7 @@
 
 #include "lib/domains/model/Access.h"
 #include "lib/domains/shapes/Children.h"
+#include "lib/libraries/EntryPoints.h"
 #include "lib/libraries/NeuralModules.h"
 #include "lib/libraries/Standard.h"
 #include "lib/libraries/shapes/Shapes.h"
@@ -196,21 +197,45 @@ Value eachFile(LibraryCall &C, size_t Index,
   });
 }
 
+static void refuseFormat(LibraryCall &C, const BoundModel &File,
+                         StringRef Outcome, StringRef Throws,
+                         bool IsRisk = false) {
+  Fault Why{Symbol(CheckpointMismatch),
+            Symbol(Throws),
+            Symbol(File.Label),
+            "",
+            text(" is {0}, so {1}", describeFormat(File.Contents), Outcome),
+            howToLoad(File.Contents)};
+  Why.IsRisk = IsRisk || ShapeDomain::mayHaveRunUnseen(C.Run);
+  C.Run.domain<ShapeDomain>().fail(C.Run, std::move(Why),
+                                   C.Run.Code.type(Symbol()));
+}
+
 /// Whether \p File is an archive. It fails if it is known not to be.
 static bool requireArchive(LibraryCall &C, const BoundModel *File) {
   if (!File || File->Contents.hasCode())
     return File;
-  Fault Why{Symbol(CheckpointMismatch),
-            Symbol(TorchError),
-            Symbol(File->Label),
-            "",
-            text(" is {0}, so {1}::{2}() throws",
-                 describeFormat(File->Contents), C.scope(), C.name()),
-            howToLoad(File->Contents)};
-  Why.IsRisk = ShapeDomain::mayHaveRunUnseen(C.Run);
-  C.Run.domain<ShapeDomain>().fail(C.Run, std::move(Why),
-                                   C.Run.Code.type(Symbol()));
+  refuseFormat(C, *File, text("{0}::{1}() throws", C.scope(), C.name()),
+               TorchError);
   return false;
+}
+
+/// A runner takes a library, which is in no format that is read.
+static Ruling loadExported(LibraryCall &C) {
+  bool IsProgram = C.detail() == "program",
+       IsRunner = C.scope().contains("Runner");
+  eachFile(C, 0, [&](const BoundModel *File) {
+    if (File &&
+        (IsRunner ||
+         File->Contents.Is != (IsProgram ? Format::Program : Format::Package)))
+      refuseFormat(C, *File,
+                   IsProgram ? "each call of this Module fails"
+                             : text("{0} throws", unqualified(C.scope())),
+                   IsProgram ? "" : thrownByLoader(C.Run),
+                   /*IsRisk=*/IsProgram);
+    return Value();
+  });
+  return C.Run.Here.isNever() ? Ruling(Value()) : std::nullopt;
 }
 
 static Ruling loadScript(LibraryCall &C) {
@@ -338,6 +363,8 @@ static Ruling extract(LibraryCall &C) {
 // clang-format off
 constexpr Row Rows[] = {
   {"torch::jit", "load", loadScript},
+  {PackageClasses, "<new>", loadExported},
+  {ProgramClasses, "<new>", loadExported, "program"},
   {"torch", "load", loadInto},
   {"torch::serialize::InputArchive", "load_from", openArchive},
   {"torch::serialize::InputArchive", "operator>>", extract},

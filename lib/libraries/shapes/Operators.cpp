@@ -46,22 +46,34 @@ static void judgeDiscarded(LibraryCall &C, const tensors::Call &Made) {
 }
 
 /// Bytes may be anything, and unsigned numbers have had no dtype of their own.
-static void judgeBlob(LibraryCall &C, ScalarType Dtype) {
+void judgeBlob(LibraryCall &C, size_t Index, ScalarType Dtype) {
   const Program &Code = C.Run.Code;
   const CppType &Pointee = Code.argument(
-      Code.type((*C.Run.Now.F)[C.written()->Arguments[0].Item].Type));
+      Code.type((*C.Run.Now.F)[C.written()->Arguments[Index].Item].Type));
   ScalarType Held = scalarTypeFor(Pointee);
   bool IsComplex = !tensors::isFloating(Dtype) && !tensors::isIntegral(Dtype);
   if (Held == Dtype || bytesOf(Held) < 2 || bytesOf(Dtype) < 2 || IsComplex ||
       (Held == ScalarType::Short && bytesOf(Dtype) == 2))
     return;
-  warn(
-      C,
-      text("from_blob() reads memory of {0} as {1}, so the values are silently "
-           "wrong",
-           Pointee.Spelling, toString(Dtype)),
-      text("pass torch::k{0}, and convert the tensor with to() if you need {1}",
-           toString(Held), toString(Dtype)));
+  warn(C,
+       text("{2}() reads memory of {0} as {1}, so the values are silently "
+            "wrong",
+            Pointee.Spelling, toString(Dtype), C.name()),
+       C.scope().starts_with("executorch")
+           ? text("pass ScalarType::{0}: the default is Float, whatever the "
+                  "pointer's type",
+                  toString(Held))
+           : text("pass torch::k{0}, and convert the tensor with to() if you "
+                  "need {1}",
+                  toString(Held), toString(Dtype)));
+}
+
+void loseBlob(LibraryCall &C) {
+  for (const Argument &Given : C.from(0))
+    if (Given.Type->Is == CppType::Pointer || Given.Type->IsProject ||
+        Given.Type->Name.text() == "std::function")
+      C.Run.lose(Given.Item,
+                 C.Run.lostHere("it is given to '" + C.name() + "'"));
 }
 
 static Value runOperator(LibraryCall &C, const tensors::Operator &Row) {
@@ -83,7 +95,7 @@ static Value runOperator(LibraryCall &C, const tensors::Operator &Row) {
   if (C.Run.Here.isNever())
     return {};
   if (C.name() == "from_blob" && C.written())
-    judgeBlob(C, Result.Type.Dtype);
+    judgeBlob(C, 0, Result.Type.Dtype);
   if (tensors::reshapesInPlace(C.name()))
     Reader.change(C.read(0), Result.Type, Subject);
   if (tensors::isInPlace(C.name()))
@@ -146,12 +158,8 @@ static Ruling operate(LibraryCall &C) {
     return C.reference(C.address(0));
   }
   if (Row) {
-    // The tensor may write to the memory that it is made of.
     if (Name == "from_blob")
-      for (const Argument &Given : C.from(0))
-        if (Given.Type->Is == CppType::Pointer || Given.Type->IsProject ||
-            Given.Type->Name.text() == "std::function")
-          Run.lose(Given.Item, Run.lostHere("it is given to 'from_blob'"));
+      loseBlob(C);
     Run.mayThrow();
     return Result;
   }

@@ -2,6 +2,7 @@
 /// What is asked of a tensor, and raw access to its elements. An answer is a
 /// probe's, so that a test of it which is not followed may be a guard.
 
+#include "lib/libraries/ExecuTorch.h"
 #include "lib/libraries/shapes/Shapes.h"
 
 using namespace llvm;
@@ -17,7 +18,8 @@ using Asker = Ruling (*)(LibraryCall &, Operands &, const TensorType &);
 /// A question that \p Ask cannot answer gets an unknown.
 template <Asker Ask> static Ruling property(LibraryCall &C) {
   Value Tensor = C.size() ? C.read(0) : Value();
-  if (!isTensor(C, 0) || none_of(Tensor, [](const Alternative &Next) {
+  if ((!isTensor(C, 0) && !C.isA(0, PortableTensor)) ||
+      none_of(Tensor, [](const Alternative &Next) {
         return Next.Is.is<TensorHandle>();
       }))
     return std::nullopt;
@@ -160,6 +162,23 @@ static Ruling access(LibraryCall &C, Operands &Reader, const TensorType &T) {
   return C.unknown(C.Run.lostHere("it is computed from tensors", Cause::Data));
 }
 
+/// ExecuTorch's tensor only casts its pointer, which is how bytes are copied
+/// too.
+static Ruling cast(LibraryCall &C, Operands &Reader, const TensorType &T) {
+  ScalarType Wanted = scalarTypeFor(C.typeArgument());
+  if (Wanted != T.Dtype && bytesOf(Wanted) > 1 && bytesOf(T.Dtype) &&
+      (Wanted != ScalarType::Short || bytesOf(T.Dtype) != 2)) {
+    Fault Why = Reader.faultOf(
+        text("{0}<{1}>()", C.name(), C.typeArgument().Spelling),
+        {text("is given a tensor of {0}, so its values are silently misread",
+              toString(T.Dtype))});
+    Why.Throws = {};
+    Why.IsRisk = true;
+    Reader.Shapes.fail(C.Run, std::move(Why), C.result());
+  }
+  return C.unknown(C.Run.lostHere("it is computed from tensors", Cause::Data));
+}
+
 constexpr char Tensor[] = "at::TensorBase";
 
 // clang-format off
@@ -174,6 +193,13 @@ constexpr Row Rows[] = {
   {Tensor, "defined", defined},
   {Tensor, "item", property<item>},
   {Tensor, "data_ptr const_data_ptr mutable_data_ptr accessor packed_accessor32 packed_accessor64", property<access>},
+
+  {PortableTensor, "size", property<sizeAlong>},
+  {PortableTensor, "sizes", property<sizes>},
+  {PortableTensor, "dim", property<rank>},
+  {PortableTensor, "numel", property<elements>},
+  {PortableTensor, "scalar_type dtype", property<dtype>},
+  {PortableTensor, "data_ptr const_data_ptr mutable_data_ptr", property<cast>},
 };
 // clang-format on
 

@@ -77,7 +77,7 @@ Rules followingTensors(const Rules &Usual) {
   for (auto Prefer :
        {preferEmptyHolders, preferCheckpoints, preferPickles, preferCloning,
         preferSequentials, preferLayers, preferScriptTensors, preferOptions,
-        preferProperties, preferOperators})
+        preferExecuTorchTensors, preferProperties, preferOperators})
     Prefer(Meanings);
   return Meanings;
 }

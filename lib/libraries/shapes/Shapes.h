@@ -28,6 +28,11 @@ const Node *variableAt(LibraryCall &C, size_t Index);
 /// Its name in quotes, or else \p Otherwise.
 std::string nameAt(LibraryCall &C, size_t Index, llvm::StringRef Otherwise);
 
+/// Warns if the operand \p Index points to other elements than of \p Dtype.
+void judgeBlob(LibraryCall &C, size_t Index, ScalarType Dtype);
+/// A tensor may write to the memory that it is made of, and calls its deleter.
+void loseBlob(LibraryCall &C);
+
 /// The options that a class's constructor makes of \p Given.
 Value optionsFrom(Calls &Dispatch, llvm::StringRef Class,
                   llvm::ArrayRef<Argument> Given);
@@ -47,6 +52,7 @@ Value eachFile(LibraryCall &C, size_t Index,
 void preferCheckpoints(Rules &Meanings);
 void preferCloning(Rules &Meanings);
 void preferEmptyHolders(Rules &Meanings);
+void preferExecuTorchTensors(Rules &Meanings);
 void preferLayers(Rules &Meanings);
 void preferOperators(Rules &Meanings);
 void preferOptions(Rules &Meanings);

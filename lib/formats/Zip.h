@@ -1,5 +1,5 @@
-#ifndef TORCH_TIDY_LIB_FORMATS_TORCHSCRIPT_ZIP_H
-#define TORCH_TIDY_LIB_FORMATS_TORCHSCRIPT_ZIP_H
+#ifndef TORCH_TIDY_LIB_FORMATS_ZIP_H
+#define TORCH_TIDY_LIB_FORMATS_ZIP_H
 
 #include "llvm/Support/Error.h"
 #include <memory>

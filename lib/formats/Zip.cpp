@@ -1,4 +1,4 @@
-#include "lib/formats/torchscript/Zip.h"
+#include "lib/formats/Zip.h"
 #include "lib/formats/torchscript/ScriptText.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
