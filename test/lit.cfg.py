@@ -49,6 +49,24 @@ if nanobind := os.environ.get("TORCH_TIDY_NANOBIND"):
     config.available_features.add("nanobind")
     config.substitutions.append(("%{nanobind}", nanobind))
 
+# The prefixes of conda-forge's PyTorch that packages are compiled and run with.
+for name in ("oldest", "newest"):
+    if prefix := os.environ.get(f"TORCH_TIDY_AOTI_{name.upper()}"):
+        config.available_features.add(f"aoti-{name}")
+        config.substitutions.append((f"%{{aoti-{name}}}", prefix))
+
+executorch_flags, executorch_link = f"-isystem {here}/executorch/Inputs/include", ""
+if prefix := os.environ.get("TORCH_TIDY_EXECUTORCH"):
+    config.available_features.add("executorch")
+    c10 = f"{prefix}/include/executorch/runtime/core/portable_type/c10"
+    executorch_flags = f"-I{prefix}/include -I{c10} -DC10_USING_CUSTOM_GENERATED_MACROS"
+    libraries = shlex.join(map(str, sorted(Path(prefix).glob("lib*/*.a"))))
+    executorch_link = f"-Wl,--start-group {libraries} -Wl,--end-group"
+config.substitutions += [
+    ("%{executorch-flags}", f"-std=c++17 {executorch_flags}"),
+    ("%{executorch-link}", executorch_link),
+]
+
 for major in ("19", "22"):
     other = shutil.which(f"clang-tidy-{major}")
     if other and major != config.llvm_major:

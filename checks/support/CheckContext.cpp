@@ -13,8 +13,8 @@ namespace torch_tidy {
 
 Vocabulary::Vocabulary(const Program &Code, Models &Bound,
                        const Config &Options)
-    : Scripts(Code, Bound), Python(Code, Options), Modules(Code, Options),
-      Gpu(Code, Options.Gpu), Meanings(Code) {
+    : Scripts(Code, Bound), Entries(Code, Bound), Python(Code, Options),
+      Modules(Code, Options), Gpu(Code, Options.Gpu), Meanings(Code) {
   Meanings.addDomain(Gpu);
   Meanings.addDomain(Scripts);
   Meanings.addDomain(Entries);
@@ -131,12 +131,9 @@ std::vector<const Conviction *> CheckContext::convictions() {
   if (!OfShapes && Running->Name != UnknownMember)
     OfShapes = judgeShapes(Linked, Known);
   std::vector<const Conviction *> Own;
-  for (ArrayRef<Conviction> Some :
-       {Proofs.convictions(),
-        OfShapes ? ArrayRef(OfShapes->Convictions) : ArrayRef<Conviction>()})
-    for (const Conviction &Next : Some)
-      if (Next.Why->Check.text() == Running->Name)
-        Own.push_back(&Next);
+  for (const Conviction &Next : allConvictions())
+    if (Next.Why->Check.text() == Running->Name)
+      Own.push_back(&Next);
   return Own;
 }
 

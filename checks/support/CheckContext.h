@@ -50,6 +50,12 @@ public:
   }
   /// The faults of the running check that the judge has found, in either link.
   std::vector<const Conviction *> convictions();
+  /// The faults of every check, in each link that has been made.
+  auto allConvictions() const {
+    return llvm::concat<const Conviction>(
+        Proofs.convictions(), OfShapes ? llvm::ArrayRef(OfShapes->Convictions)
+                                       : llvm::ArrayRef<Conviction>());
+  }
   /// Reports each fault of the running check that the judge has found.
   void reportConvictions();
   /// Whether a check that is enabled reports a fault in \p Judged.

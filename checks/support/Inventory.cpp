@@ -113,7 +113,7 @@ static bool hidesUnprovedCall(CheckContext &Context,
 
 static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
   Nodes Errors;
-  for (const Conviction &Next : Context.Proofs.convictions())
+  for (const Conviction &Next : Context.allConvictions())
     if (Next.Level == Severity::Error)
       Errors.insert(Next.At.At);
 

@@ -333,7 +333,13 @@ public:
                  E->getThrowLoc());
   }
   NodeId VisitStmtExpr(const StmtExpr *E) {
-    return lowerStatement(B, E->getSubStmt());
+    NodeId Whole = lowerStatement(B, E->getSubStmt());
+    // Its last statement gives its value.
+    const auto *Steps = B.as<node::Sequence>(Whole);
+    if (auto *Last = B.as<node::Call>(
+            Steps && !Steps->Items.empty() ? Steps->Items.back() : Whole))
+      Last->Written.IsDiscarded = Last->Written.IsCastAway = false;
+    return Whole;
   }
   // NOLINTEND(readability-identifier-naming)
 

@@ -46,8 +46,10 @@ public:
 
   NodeId VisitExpr(const Expr *E) {
     NodeId Item = lowerExpression(B, E);
-    if (auto *Made = B.as<node::Call>(Item))
-      Made->Written.IsDiscarded = !isa<ExplicitCastExpr>(E->IgnoreImplicit());
+    if (auto *Made = B.as<node::Call>(Item)) {
+      Made->Written.IsCastAway = isa<ExplicitCastExpr>(E->IgnoreImplicit());
+      Made->Written.IsDiscarded = !Made->Written.IsCastAway;
+    }
     return Item;
   }
 

@@ -76,6 +76,10 @@ static Attempts findRest(Frame &Run, const Datum &Module,
     return {attemptOn(Model)};
   Value Histories =
       Module.parts().empty() ? Null{} : Run.load(Module.parts()[0]);
+  // A loop that sets them may make no turn.
+  if (!all_of(Histories,
+              [](const Alternative &Next) { return itemsOf(Next.Is); }))
+    Histories = Null{};
   return attemptEach(Run, Histories, [&](const Alternative &History) {
     std::optional<ArrayRef<Value>> Set = itemsOf(History.Is);
     Attempt Own = attemptOn(Model);
@@ -285,10 +289,13 @@ static Value resultOf(Frame &Run, const ScriptValue &Model,
 }
 
 static Attempts executeWith(LibraryCall &C, const Datum &Module,
-                            const EntryPoint &Entry, const Datum &Inputs) {
+                            const EntryPoint &Entry, const Datum &Inputs,
+                            const Cause *AnyLength) {
   Frame &Run = C.Run;
   const ScriptValue &Model = *Module.as<ScriptValue>();
   std::optional<ArrayRef<Value>> Items = itemsOf(Inputs);
+  if (Items && AnyLength && Items->size() < Entry.Inputs.size())
+    Items.reset();
   bool OnlySets = C.name() == "set_inputs", GivesFirst = C.name() == "get";
   if (Items && (OnlySets ? Items->size() != Entry.Inputs.size()
                          : Items->size() > Entry.Inputs.size()))
@@ -299,7 +306,7 @@ static Attempts executeWith(LibraryCall &C, const Datum &Module,
   if (Items)
     All = findRest(Run, Module, Entry, Items->size());
   else
-    All[0].Doubt = whyUnknown(Run, Inputs);
+    All[0].Doubt = AnyLength ? AnyLength : whyUnknown(Run, Inputs);
   return give(C, Model, Entry, 0, Items.value_or(ArrayRef<Value>()), All,
               [&](ArrayRef<Value> Tensors) {
                 return resultOf(Run, Model, Entry, Tensors,
@@ -316,9 +323,10 @@ static Ruling execute(LibraryCall &C) {
   Value Inputs = Operand == C.size()      ? makeTerm(List{})
                  : C.isA(Operand, EValue) ? makeTerm(List{}, {C.read(Operand)})
                                           : C.read(Operand);
+  const Cause *AnyLength = whyAnyLength(Run, Inputs);
   Attempts All = Call.eachMethod([&](const Datum &Module, auto &Entry) {
     return attemptEach(Run, Inputs, [&](const Alternative &Next) {
-      return executeWith(C, Module, Entry, Next.Is);
+      return executeWith(C, Module, Entry, Next.Is, AnyLength);
     });
   });
   Run.each(Inputs, [&](const Datum &One) {

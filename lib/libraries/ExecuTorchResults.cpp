@@ -58,7 +58,7 @@ static bool isIgnored(LibraryCall &C) {
     return false;
   const Function &F = *C.Run.Now.F;
   if (!C.written()->Written.InitializesVariable)
-    return C.written()->Written.IsDiscarded;
+    return C.written()->Written.IsDiscarded || C.written()->Written.IsCastAway;
   std::optional<unsigned> Variable;
   for (const Node &Next :
        ArrayRef(F.Nodes).drop_front(C.Run.Now.At - F.Nodes.data()))

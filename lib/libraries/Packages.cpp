@@ -136,9 +136,12 @@ static Attempts eachModel(LibraryCall &C, EntryCase Case) {
 }
 
 static Attempts runWith(LibraryCall &C, const ScriptValue &Model,
-                        const EntryPoint &Entry, const Alternative &Inputs) {
+                        const EntryPoint &Entry, const Alternative &Inputs,
+                        const Cause *AnyLength) {
   Frame &Run = C.Run;
   std::optional<ArrayRef<Value>> Items = itemsOf(Inputs.Is);
+  if (Items && AnyLength && Items->size() < Entry.Inputs.size())
+    Items.reset();
   if (Items && Items->size() != Entry.Inputs.size()) {
     Attempt Wrong =
         wrongCount(Model, Entry, Items->size(), thrownByLoader(Run));
@@ -146,7 +149,9 @@ static Attempts runWith(LibraryCall &C, const ScriptValue &Model,
     return {Wrong};
   }
   Attempt SoFar = attemptOn(Model);
-  SoFar.Doubt = Items ? nullptr : whyUnknown(Run, Inputs.Is);
+  SoFar.Doubt = Items       ? nullptr
+                : AnyLength ? AnyLength
+                            : whyUnknown(Run, Inputs.Is);
   std::vector<Offer> Offers;
   for (auto [Index, Item] : enumerate(Items.value_or(ArrayRef<Value>())))
     Offers.push_back({&Entry.Inputs[Index],
@@ -167,10 +172,11 @@ static Attempts runWith(LibraryCall &C, const ScriptValue &Model,
 static Ruling run(LibraryCall &C) {
   Frame &Run = C.Run;
   Value Inputs = C.read(1);
+  const Cause *AnyLength = whyAnyLength(Run, Inputs);
   Attempts All =
       eachModel(C, [&](const ScriptValue &Model, const EntryPoint &Entry) {
         Attempts Own = attemptEach(Run, Inputs, [&](const Alternative &Next) {
-          return runWith(C, Model, Entry, Next);
+          return runWith(C, Model, Entry, Next, AnyLength);
         });
         for (Attempt &Next : Own)
           Next.Member = Symbol(Entry.Name);
@@ -180,13 +186,18 @@ static Ruling run(LibraryCall &C) {
   Value Results = conclude(
       Run, All,
       {ScriptUse::Method, {}, String{Symbol("forward")}, shapeOf(Run, Inputs)});
-  if (C.name() == "boxed_run" && !Run.Here.isNever())
-    Run.store(C.address(1), makeTerm(List{}));
   return asCppValue(Run, Results, C.result());
 }
 
 // Constants. load_constants() takes Python's names for them, and the others
 // take those of the compiled code, and ignore any that they do not know.
+
+/// One call takes many names, so the audit lists it under its own.
+static ScriptUse updateUse(LibraryCall &C) {
+  ScriptUse Use{ScriptUse::SetAttribute, {}, String{Symbol(C.name())}};
+  Use.HasTypedForm = false;
+  return Use;
+}
 
 static Attempt unknownWeight(LibraryCall &C, const ScriptValue &Model,
                              const EntryPoint &Entry, StringRef Name) {
@@ -243,7 +254,7 @@ static Attempts updateWith(LibraryCall &C, const ScriptValue &Model,
       Given.insert(Weight->Name);
       Offers.push_back({Weight, text("the constant '{0}'", excerpt(Name)),
                         HasPointers ? Run.load(Parts[1]) : Parts[1]});
-      ScriptUse Use{ScriptUse::SetAttribute};
+      ScriptUse Use = updateUse(C);
       Use.Place = Model.Place;
       Use.Member = Symbol(Entry.Name + "." + Weight->Name);
       Run.record(Use);
@@ -290,7 +301,7 @@ static Ruling update(LibraryCall &C) {
         });
       });
   Run.mayThrow();
-  conclude(Run, All, {ScriptUse::SetAttribute, {}, shapeOf(Run, Tables)});
+  conclude(Run, All, updateUse(C));
   return Null{};
 }
 

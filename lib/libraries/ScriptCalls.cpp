@@ -30,6 +30,7 @@ static Value call(LibraryCall &C, const Value &Methods, const Value &Positional,
   Value Shape = shapeOf(Run, Positional);
   noteSharedDictionaries(C, Shape);
   noteSharedDictionaries(C, shapeOf(Run, Keywords));
+  const Cause *AnyLength = whyAnyLength(Run, Positional);
   Attempts All;
   for (const Alternative &Method : Methods.under(Run.Here))
     for (const Alternative &Items : Positional)
@@ -46,7 +47,7 @@ static Value call(LibraryCall &C, const Value &Methods, const Value &Positional,
                 Run.lostHere("hooks can replace the arguments and the result",
                              Cause::Probe))};
           else
-            Own = invoke(Run, *Callee, Items, Named, As);
+            Own = invoke(Run, *Callee, Items, Named, As, AnyLength);
         });
         for (Attempt &Next : Own) {
           Next.When &= When;

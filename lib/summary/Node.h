@@ -42,6 +42,7 @@ struct Spelling {
   bool IsInMacro = false;
   bool InitializesVariable = false;
   bool IsDiscarded = false;  ///< It is a statement of its own.
+  bool IsCastAway = false;   ///< It would be, but for a cast to void.
   bool IsOnConstant = false; ///< The object whose member it names is const.
   Location Type; ///< The one that a cast or a test names, outside a template.
 };

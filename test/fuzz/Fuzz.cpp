@@ -4,6 +4,10 @@
 
 #include "lib/codegen/Header.h"
 #include "lib/formats/checkpoint/Checkpoint.h"
+#include "lib/formats/executorch/Program.h"
+#include "lib/formats/pt2/Exported.h"
+#include "lib/formats/pt2/Package.h"
+#include "lib/formats/pt2/Wrapper.h"
 #include "lib/formats/torchscript/Archive.h"
 #include "lib/formats/torchscript/Declarations.h"
 #include "lib/signature/Diff.h"
@@ -45,6 +49,15 @@ static Error exercise(Expected<Signature> Model) {
           "its contents read back the same");
   require(diff(*Model, Again).empty(),
           "a signature does not differ from itself");
+  if (!Model->Entries.empty() &&
+      all_of(Model->Entries, std::mem_fn(&EntryPoint::IsKnown))) {
+    require(generateHeader(*Model, "Model", "input"));
+    // Its last entry stands for another release of its first.
+    std::string First = Again.Entries.front().Name;
+    Again.Entries = {Again.Entries.back()};
+    Again.Entries.front().Name = First;
+    diff(*Model, Again);
+  }
   if (!Model->hasCode())
     return Error::success();
   require(generateHeader(*Model, "Model", "input"));
@@ -59,7 +72,26 @@ static Error exercise(Expected<Signature> Model) {
 
 static Error fuzzArchive(StringRef Input) {
   Expected<Zip> Archive = Zip::openBytes(Input);
-  return Archive ? exercise(readArchive(*Archive)) : Archive.takeError();
+  if (!Archive)
+    return Archive.takeError();
+  return exercise(isPackage(*Archive) ? readPackage(*Archive)
+                                      : readArchive(*Archive));
+}
+
+/// The text of one model of a package, which a mutation of a zip seldom
+/// reaches.
+static Error fuzzPackage(StringRef Input) {
+  Signature Package;
+  Package.Is = Format::Package;
+  EntryPoint &Entry = Package.Entries.emplace_back(EntryPoint{"model"});
+  if (Error Problem = Input.starts_with("{") ? readExported(Input.str(), Entry)
+                                             : readWrapper(Input, Entry))
+    return Problem;
+  return exercise(Package);
+}
+
+static Error fuzzProgram(StringRef Input) {
+  return exercise(readProgram(Input));
 }
 
 static Error fuzzPickle(StringRef Input) {
@@ -118,6 +150,8 @@ extern "C" int LLVMFuzzerInitialize(int *Count, char ***Arguments) {
       {"signature", fuzzSignature},
       {"summary", fuzzSummary},
       {"pickle", fuzzPickle},
+      {"package", fuzzPackage},
+      {"program", fuzzProgram},
       {"safetensors", fuzzSafetensors},
   };
   for (StringRef Argument : ArrayRef(*Arguments, *Count))

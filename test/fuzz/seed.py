@@ -1,4 +1,4 @@
-"""seed.py MODELS CHECKPOINTS CORPUS: makes the fuzzers' first inputs from real files."""
+"""seed.py MODELS CHECKPOINTS PACKAGES CORPUS: makes the fuzzers' first inputs from real files."""
 
 import io
 import re
@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-models, checkpoints, corpus = map(Path, sys.argv[1:])
+models, checkpoints, packages, corpus = map(Path, sys.argv[1:])
 
 
 def add(target: str, name: str, content: bytes) -> None:
@@ -37,12 +37,23 @@ for file in sorted(checkpoints.glob("*.pt")):
         target = "pickle" if file.stem == "legacy" else "safetensors"
         add(target, file.stem, file.read_bytes())
 
+for file in sorted(packages.glob("*.pt2")):
+    if file.stat().st_size < 4096:
+        add("archive", file.stem, file.read_bytes())
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            for index, entry in enumerate(archive.infolist()):
+                if entry.filename.endswith((".wrapper.cpp", "/model.json")) and entry.file_size < 1 << 17:
+                    # What comes before the constructor is the same in each, and is not read.
+                    _, *rest = archive.read(entry).rpartition(b": AOTInductorModelBase(")
+                    add("package", f"{file.stem}-{index}", b"".join(rest))
+
 sources = b"".join(map(Path.read_bytes, sorted(corpus.glob("declarations/*"))))
 for index, result in enumerate(sorted(set(re.findall(rb"-> (.*):", sources)))):
     add("type", str(index), result)
 
 tests = Path(__file__).parents[1] / "model"
-for test in ("diff.test", "checkpoints.test"):
+for test in ("diff.test", "checkpoints.test", "../packages/diff.test"):
     cases = re.findall(rb"--- (\w+)\.yaml\n([^#]*)", (tests / test).read_bytes())
     for name, text in cases:
         add("signature", name.decode(), text)

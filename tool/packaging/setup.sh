@@ -76,6 +76,9 @@ conda_environment() {
   echo "$prefix"
 }
 
+oldest_aoti() { conda_environment pytorch-cpu=2.7 python=3.13 numpy; }
+newest_torch() { conda_environment pytorch-cpu=2.14 python=3.13 pybind11 numpy; }
+
 is_configured() { [ -f "$build/build.ninja" ] || [ -f "$build/Makefile" ]; }
 
 # configure [CMAKE_OPTION...]: an existing folder keeps its other settings.

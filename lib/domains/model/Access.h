@@ -71,10 +71,15 @@ Attempts assignAttribute(Frame &Run, const ScriptValue &Module,
 std::pair<Fit, const Type *> accepts(const BoundModel &Model,
                                      const Type &Declared, const Datum &Given,
                                      Use As);
-/// \p Positional is a List, and \p Keywords one of pairs.
+/// Why the list \p Arguments may be of any length, if a loop adds to it. That
+/// the loop may make no turn is then no more a fault than that an input may be
+/// empty.
+const Cause *whyAnyLength(Frame &Run, const Value &Arguments);
+/// \p Positional is a List, and \p Keywords one of pairs. With \p AnyLength,
+/// their number is not judged.
 Attempts invoke(Frame &Run, const ScriptMethod &Callee,
                 const Alternative &Positional, const Alternative &Keywords,
-                Use As);
+                Use As, const Cause *AnyLength);
 
 // Conversions.cpp.
 

@@ -191,13 +191,26 @@ Attempts Binder::bind(const Datum &Positional, const Datum &Keywords) {
 
 } // namespace
 
+const Cause *whyAnyLength(Frame &Run, const Value &Arguments) {
+  bool IsOpen = any_of(Arguments, [&](const Alternative &Next) {
+    return Next.Is.is<List>() && !itemsOf(Next.Is) &&
+           (Next.When & Run.Here).isPossible();
+  });
+  return IsOpen ? Run.lostHere("a loop adds any number of them") : nullptr;
+}
+
 Attempts invoke(Frame &Run, const ScriptMethod &Callee,
                 const Alternative &Positional, const Alternative &Keywords,
-                Use As) {
+                Use As, const Cause *AnyLength) {
   Attempts All = Binder(Run, Callee.Of, As).bind(Positional.Is, Keywords.Is);
   for (Attempt &Own : All)
-    if (Own.Given == WholeList)
+    if (Own.Given == WholeList && AnyLength) {
+      Condition When = Own.When;
+      Own = unproved(Run, makeTerm(Callee), AnyLength);
+      Own.When = When;
+    } else if (Own.Given == WholeList) {
       Own.Given = std::max(Positional.Given, Keywords.Given);
+    }
   return All;
 }
 

@@ -19,10 +19,14 @@ struct Outputs {
 
 /// A loader that was made at Made, for the model Name, is where Place is bound.
 struct ModelWanted {
-  const Node *Made = nullptr;
+  Site Made;
   Symbol Name;
   const ModelPlace *Place = nullptr;
 };
+
+/// What the constructor of \p Loader asked for, if that is known. It has no
+/// Place.
+std::optional<ModelWanted> wantedBy(const Datum &Loader);
 
 /// Code sets an input of a program's method, which then stays set.
 struct InputSet {
@@ -35,6 +39,9 @@ struct InputSet {
 /// Learns what one place in the code says about another's loader or program.
 class EntryDomain final : public Domain {
 public:
+  EntryDomain(const Program &Code, const Models &Bound)
+      : Code(Code), Bound(Bound) {}
+
   bool learn(const Trace &Seen) override;
 
   /// What is bound to the variables that get the loader which is being made.
@@ -43,6 +50,11 @@ public:
   bool mayBeSet(Frame &Run, Symbol Method, int64_t Index) const;
 
 private:
+  bool want(const ModelWanted &Fact);
+  bool learnAssigned(const Assigned &Store);
+
+  const Program &Code;
+  const Models &Bound;
   llvm::DenseMap<std::pair<const Node *, Symbol>,
                  std::vector<const ModelPlace *>>
       Wanted;

@@ -1,5 +1,6 @@
 #include "lib/domains/model/ModelDomain.h"
 #include "lib/domains/model/EntryDomain.h"
+#include "lib/link/Losing.h"
 #include "lib/link/Shape.h"
 #include "lib/link/Trace.h"
 #include "lib/support/Text.h"
@@ -52,18 +53,15 @@ Value ModelDomain::modelsFor(Frame &Run, const Datum &Loaded,
                              Symbol BoundAs) {
   Value Models = modelsAt(Places, BoundAs);
   Runtime Kind = *runtimeOf(Places.front()->Model->Contents);
-  const auto *Known = Loaded.as<ScriptValue>();
-  const auto *Other = Loaded.as<Unproved>();
-  if (Kind == Runtime::Script || (!Known && !Other))
+  if (Kind == Runtime::Script)
     return Models;
-  Symbol Wanted = Known ? Known->Path : Other->Wanted;
-  Site Made = Known ? Known->Origin : Other->Origin;
+  std::optional<ModelWanted> Wanted = wantedBy(Loaded);
   return Run.each(Models, [&](const Datum &One) -> Value {
     ScriptValue Model = *One.as<ScriptValue>();
-    if (Made.At && !Wanted.empty()) {
-      Model.Path = Wanted;
-      Model.Origin = Made;
-      Run.record(ModelWanted{Made.At, Wanted, Model.Place});
+    if (Wanted) {
+      Model.Path = Wanted->Name;
+      Model.Origin = Wanted->Made;
+      Run.record(ModelWanted{Wanted->Made, Wanted->Name, Model.Place});
     }
     return makeTerm(Model, Loaded.parts());
   });
@@ -174,6 +172,12 @@ std::optional<Value> ModelDomain::observe(Frame &Run, Symbol Name,
       Same.BoundAs = Name;
       return makeTerm(Same, One.parts());
     }
+    // To bind a loader that is not known yet would leave its member holding one
+    // for no model in particular.
+    if (const Cause *Why = One.is<Unknown>() ? Run.causeOf(One) : nullptr;
+        Kind == Runtime::Package && Why &&
+        (Why->Is == Cause::Failed || Why == neverSet()))
+      return One;
     if (!Places.empty())
       return modelsFor(Run, One, Places, Name);
     // Code out of sight may have put a part of the model there.

@@ -116,7 +116,8 @@ ScriptAccesses::ScriptAccesses(const Program &Code, const Trace &Seen,
         StringRef Name = Found.Name->text();
         Found.Declaration = Suggested.declare(*Own, Name);
         // __getstate__ and its kin are Python's own, and no model's.
-        Found.HasTypedForm = !(Name.starts_with("__") && Name.ends_with("__"));
+        Found.HasTypedForm = Own->Uses.front()->HasTypedForm &&
+                             !(Name.starts_with("__") && Name.ends_with("__"));
       }
       if (auto Known = Boundaries.find(Id); Known != Boundaries.end())
         Access.Boundary = Known->second;

@@ -85,6 +85,7 @@ struct ScriptUse {
   /// No model is bound to its subject, as opposed to one that was lost.
   bool IsUnbound = false;
   const Cause *Doubt = nullptr; ///< Why this run of it is not proved.
+  bool HasTypedForm = true;
 };
 
 /// Code gives a script module a name. The shape is that of a string.

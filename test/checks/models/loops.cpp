@@ -34,13 +34,21 @@ void counts_on(Module &m) {
   m.attr(i == 10 ? "rate" : "rat");
 }
 
+// That the list may be empty is no more a fault than in forward(given).
+void copies_inputs(Module &m, const std::vector<torch::Tensor> &given) {
+  std::vector<c10::IValue> inputs;
+  for (const torch::Tensor &each : given)
+    inputs.push_back(each.cuda());
+  m.forward(inputs);
+}
+
 struct Settings {
   const char *name = "rate";
 };
 void reload(Settings &);
 
 // Only the third turn reads what the second has lost, so this is not verified.
-// LOST: accesses: 0 typed, 4 verified, 1 unverified, 2 computed
+// LOST: accesses: 0 typed, 4 verified, 2 unverified, 2 computed
 void loses_late(Module &m) {
   Settings settings;
   bool first = true;

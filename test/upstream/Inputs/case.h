@@ -15,9 +15,13 @@ inline std::map<int, void (*)()> cases;
   void name()
 
 int main() {
+#ifdef C10_UTIL_LOGGING_H_
   // Collecting a backtrace for each exception would take most of the time.
   c10::SetStackTraceFetcher([] { return std::string(); });
-  for (auto [line, run] : cases)
-    std::cout << line << (succeeds(run) ? " runs" : " throws") << std::endl;
+#endif
+  for (auto [line, run] : cases) {
+    bool runs = succeeds(run);
+    std::cout << line << (runs ? " runs" : " throws") << std::endl;
+  }
 }
 #endif
