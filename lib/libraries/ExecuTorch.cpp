@@ -442,6 +442,25 @@ static Ruling methodNames(LibraryCall &C) {
   }));
 }
 
+/// A method that the program lacks is never loaded. That another is, or that
+/// the program is, says nothing of which program it is.
+static Ruling isLoaded(LibraryCall &C) {
+  Frame &Run = C.Run;
+  Value Names = C.size() > 1 ? textOf(C, 1) : Null{};
+  return Run.each(programOf(C), [&](const Datum &Module) {
+    return Run.each(Names, [&](const Datum &Name) {
+      const auto *Known = Module.as<ScriptValue>();
+      const auto *Text = Name.as<String>();
+      if (Known && Text &&
+          !Known->model().Contents.findEntry(Text->Text.text()))
+        return Run.answer(Integer{0}, C.result());
+      return C.unknown(Run.lostHere(
+          "what has been loaded is not followed",
+          Name.is<Null>() || (Known && Text) ? Cause::Lost : Cause::Probe));
+    });
+  });
+}
+
 static Ruling load(LibraryCall &C) { return successOf(C, {}); }
 
 /// What a library's subclass adds may set inputs.
@@ -463,6 +482,7 @@ constexpr Row AccessRows[] = {
 constexpr Row OtherRows[] = {
   {ProgramClasses, "<new>", create},
   {ProgramClasses, "load num_methods", load},
+  {ProgramClasses, "is_loaded is_method_loaded", isLoaded},
   {ProgramClasses, "method_names", methodNames},
   {ProgramClasses, "*", inspect},
 };

@@ -218,7 +218,7 @@ private:
 
   std::string whyNoPlace(StringRef Name) const {
     return text(
-        "'{0}' matches no member, variable or function with a script module{1}",
+        "'{0}' matches no member, variable or function with a module{1}",
         Name, suggest(Code.nearestPlace(Name)));
   }
 
@@ -231,7 +231,7 @@ private:
     const std::string &Place = Option.Place;
     if (!Place.empty() && !isSourceGlob(Place))
       return Code.hasPlace(Place) ? text("the checked files make no access to "
-                                         "a script module in '{0}'",
+                                         "a module in '{0}'",
                                          Place)
                                   : whyNoPlace(Place);
     if (!Place.empty() && none_of(Configs.all(), [&](const Config &Settings) {
@@ -244,11 +244,11 @@ private:
             (!Other.Names.empty() || Other.Precedence)) {
           StringRef Taken =
               Other.Names.empty() ? Other.Sources.front() : Other.Names.front();
-          return text("each script module that it could bind has a binding of "
+          return text("each module that it could bind has a binding of "
                       "its own; to replace one, write --model '{0}={1}'",
                       Taken, Run.Root.relative(Option.File));
         }
-    return "the checked files make no access to a script module that it could "
+    return "the checked files make no access to a module that it could "
            "bind";
   }
 

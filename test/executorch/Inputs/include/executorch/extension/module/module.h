@@ -58,6 +58,7 @@ class Module {
 
 public:
   explicit Module(Name path);
+  bool is_method_loaded(Name) const;
   runtime::Error load(), load_method(Name);
   runtime::Result<std::unordered_set<std::string>> method_names();
   runtime::Result<runtime::MethodMeta> method_meta(Name);
