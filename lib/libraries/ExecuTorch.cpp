@@ -220,8 +220,10 @@ public:
   /// Runs \p WithMethod for each method that the call may find.
   Attempts eachMethod(Case WithMethod) {
     return attemptEach(Run, Modules, [&](const Alternative &Module) {
+      Condition Before = Run.Here;
       return attemptEach(Run, Names, [&](const Alternative &Name) {
-        return lookUp(Module.Is, Name.Is, WithMethod);
+        return lookUp(Module.Is, Name.Is, whyAnyName(Name.When.given(Before)),
+                      WithMethod);
       });
     });
   }
@@ -245,12 +247,23 @@ public:
   }
 
 private:
-  Attempts lookUp(const Datum &Module, const Datum &Name, Case WithMethod) {
+  /// Two reads of an item that was lost are not known to agree, so a test of
+  /// the name in method_names() would seem not to guard its use.
+  const Cause *whyAnyName(Condition Chosen) {
+    const Cause *Why =
+        Chosen.isConstant() ? nullptr : Run.Symbols.causeOf(Chosen.top());
+    return Why && Why->Is == Cause::Lost ? Why : nullptr;
+  }
+
+  Attempts lookUp(const Datum &Module, const Datum &Name, const Cause *AnyName,
+                  Case WithMethod) {
     const auto *Known = Module.as<ScriptValue>();
     const auto *Text = Name.as<String>();
     const EntryPoint *Entry =
         Known && Text ? Known->model().Contents.findEntry(Text->Text.text())
                       : nullptr;
+    if (Known && Text && !Entry && AnyName)
+      return {unproved(Run, Module, AnyName)};
     if (Known && Text && !Entry)
       return {
           failure(*Known, UnknownMember, "", "",
@@ -422,7 +435,7 @@ static Ruling findMethod(LibraryCall &C) {
     Call.noteInputs(std::nullopt);
     C.Run.lose(C.read(0), C.Run.lostHere("a Method of it is handed out"));
   }
-  return Call.conclude(All, IsProbe ? Asking::Whether : Asking::ToRun, {},
+  return Call.conclude(All, IsProbe ? Asking::Whether : Asking::ToPrepare, {},
                        IsProbe ? ScriptUse::FindMethod : ScriptUse::Method);
 }
 

@@ -13,8 +13,9 @@ constexpr char PortableTensor[] = "executorch::runtime::etensor::Tensor";
 
 /// What a call asks, which decides whether its failure is a fault.
 enum class Asking {
-  ToRun,  ///< It is of no use unless it succeeds.
-  Whether ///< It may be how the code finds out what the program has.
+  ToRun,     ///< It is of no use unless it succeeds.
+  ToPrepare, ///< Its failure does no harm, until the method is used.
+  Whether    ///< It may be how the code finds out what the program has.
 };
 
 /// As conclude(), for a call that gives a Result or an Error and never throws.

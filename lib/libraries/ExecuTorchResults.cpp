@@ -4,6 +4,8 @@
 /// nothing tests it, or the program aborts for it, and otherwise a warning.
 
 #include "lib/libraries/ExecuTorch.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -90,7 +92,7 @@ static void refuse(LibraryCall &C, Attempt &Own, bool SuitsAnother,
   Own.Result = outcomeOf(
       C, Run.Symbols.freshCondition(intern(Tested)) & ~Condition::actual(), {},
       Head);
-  if (isIgnored(C))
+  if (Purpose != Asking::ToPrepare && isIgnored(C))
     return;
   if (Purpose == Asking::Whether)
     Own.Failure.reset();
@@ -98,15 +100,32 @@ static void refuse(LibraryCall &C, Attempt &Own, bool SuitsAnother,
     Own.Failure = asWarning(*Own.Failure, Run.Now);
 }
 
+/// Whether the methods that are found take different inputs. Which of them
+/// accept the call's tensors is not known, so its success may tell them apart.
+static bool mayTellApart(const Attempts &All) {
+  StringMap<std::string> Inputs;
+  return any_of(All, [&](const Attempt &Own) {
+    const EntryPoint *Entry =
+        Own.Place && !Own.Failure && !Own.Member.empty()
+            ? Own.Place->Model->Contents.findEntry(Own.Member.text())
+            : nullptr;
+    if (!Entry)
+      return false;
+    std::string Types = llvm::join(map_range(Entry->Inputs, typeOf), ", ");
+    return Inputs.try_emplace(Entry->Name, Types).first->second != Types;
+  });
+}
+
 Value concludeOutcome(LibraryCall &C, Attempts All, const ScriptUse &Use,
                       Asking Purpose) {
   Frame &Run = C.Run;
   const Attempts Before = All;
+  bool IsProbe = Purpose == Asking::ToRun && mayTellApart(All);
   Value Results;
   for (Attempt &Own : All) {
     if (Own.Failure && !Own.Failure->IsRisk)
       refuse(C, Own, suitsAnother(Before, Own), Purpose);
-    else if (Own.Failure || (Own.Doubt && Own.Member.empty()))
+    else if (Own.Failure || IsProbe || (Own.Doubt && Own.Member.empty()))
       Own.Result = outcomeOf(C, asked(Run), Own.Result);
     else
       Own.Result = successOf(C, Own.Result);

@@ -36,8 +36,15 @@ struct Extent {
 
 /// An input, an output or a weight.
 struct Port {
-  /// Required is a weight of another kind that a full update must have.
-  enum Role : uint8_t { Plain, Parameter, Buffer, Constant, Required, Unused };
+  enum Role : uint8_t {
+    Plain,
+    Parameter,
+    Buffer,
+    Constant,
+    Required, ///< A weight of another kind that a full update must have.
+    Unused,   ///< An input whose values are not read.
+    Operand,  ///< One that only ATen's operators read, which respect strides.
+  };
 
   Saved::Kind Is = Saved::Other;
   ScalarType Dtype = ScalarType::Unknown;

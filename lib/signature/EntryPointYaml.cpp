@@ -10,8 +10,9 @@ namespace torch_tidy {
 
 // In the order of Port::Role.
 static const std::vector<std::string> &roles() {
-  static const std::vector<std::string> Names{
-      "plain", "parameter", "buffer", "constant", "required", "unused"};
+  static const std::vector<std::string> Names{"plain",    "parameter", "buffer",
+                                              "constant", "required",  "unused",
+                                              "operand"};
   return Names;
 }
 

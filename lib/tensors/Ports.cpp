@@ -1,6 +1,8 @@
 #include "lib/tensors/Ports.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
+#include <set>
 
 using namespace llvm;
 
@@ -31,25 +33,51 @@ static Misfit otherSizes(const Port &Wanted, const TensorType &Given,
           IsRisk};
 }
 
-/// Whether \p Given may be \p Wanted with dimensions of 1 added or taken away,
-/// in a way that compiled code does not notice.
-static bool mayDifferByOnes(ArrayRef<Extent> Wanted, ArrayRef<Size> Given) {
-  auto MayBe = [](const Extent &Own, Size One) {
-    return !Own.isStatic() || !One.isKnown() || One.Count == Own.Min;
-  };
-  auto MayBeOne = [](Size One) { return !One.isKnown() || One.is(1); };
-  if (Given.size() > Wanted.size() &&
-      std::equal(Wanted.begin(), Wanted.end(), Given.begin(), MayBe) &&
-      all_of(Given.drop_front(Wanted.size()), MayBeOne))
-    return true;
-  // Code for fixed sizes never asks what they are.
-  if (!all_of(Wanted, std::mem_fn(&Extent::isStatic)))
+/// The strides of a contiguous tensor, and its number of elements.
+static std::set<Count> boundariesOf(ArrayRef<Count> Sizes) {
+  std::set<Count> All;
+  for (size_t Axis = 0; Axis <= Sizes.size(); ++Axis)
+    All.insert(productOf(Sizes.drop_front(Axis)));
+  return All;
+}
+
+bool PortFitter::mayBeReshaped(const Port &Wanted,
+                               const TensorType &Given) const {
+  if (How != Intake::Trusted)
     return false;
-  if (!all_of(Given, std::mem_fn(&Size::isKnown)))
-    return true;
-  auto Own = make_filter_range(Wanted, [](auto &One) { return One.Min != 1; });
-  auto Other = make_filter_range(Given, [](Size One) { return !One.is(1); });
-  return std::equal(Own.begin(), Own.end(), Other.begin(), Other.end(), MayBe);
+  // Compiled code asks only for the sizes that it takes symbols from.
+  size_t Asked = 0;
+  SmallVector<Count> Own;
+  for (const Extent &Size : *Wanted.Sizes) {
+    Own.push_back(Size.isStatic() ? Count(Size.Min)
+                  : Size.Related  ? countOf(sizeFor(*Size.Related))
+                                  : std::nullopt);
+    if (!Size.isStatic() &&
+        !(Size.Related && Symbols.count(Size.Related->Symbol)))
+      Asked = Own.size();
+  }
+  auto Other = to_vector(map_range(Given.Sizes, countOf));
+  auto MayBe = [](Count A, Count B) { return !A || !B || A == B; };
+  if (Asked > Other.size() ||
+      !std::equal(Own.begin(), Own.begin() + Asked, Other.begin(), MayBe))
+    return false;
+  ArrayRef<Count> Fixed = ArrayRef(Own).drop_front(Asked),
+                  Rest = ArrayRef(Other).drop_front(Asked);
+  if (!productOf(Fixed) || !productOf(Rest))
+    return Fixed.size() != Rest.size();
+  // Dimensions may be merged or split, but to reorder them mixes up the values.
+  std::set<Count> A = boundariesOf(Fixed), B = boundariesOf(Rest);
+  return productOf(Fixed) == productOf(Rest) &&
+         (set_is_subset(A, B) || set_is_subset(B, A));
+}
+
+/// Whether the bytes of \p Given can mean the same when read as \p Wanted.
+static bool mayReadAlike(ScalarType Wanted, const TensorType &Given) {
+  if (!isIntegral(Wanted) || !isIntegral(Given.Dtype))
+    return false;
+  bool IsSingle = productOf(to_vector(map_range(Given.Sizes, countOf))) == 1;
+  return bytesOf(Wanted) == bytesOf(Given.Dtype) ||
+         (Given.HasRank && IsSingle && bytesOf(Wanted) < bytesOf(Given.Dtype));
 }
 
 std::optional<Misfit> PortFitter::fitRank(const Port &Wanted,
@@ -63,8 +91,7 @@ std::optional<Misfit> PortFitter::fitRank(const Port &Wanted,
            How != Intake::Trusted ? "make_tensor_ptr"
            : Given.rank() < Rank  ? "unsqueeze"
                                   : "squeeze"),
-      How == Intake::Trusted &&
-          (!Given.HasRank || mayDifferByOnes(*Wanted.Sizes, Given.Sizes)));
+      Given.HasRank ? mayBeReshaped(Wanted, Given) : How == Intake::Trusted);
 }
 
 std::optional<Misfit> PortFitter::fitSizes(const Port &Wanted,
@@ -74,7 +101,8 @@ std::optional<Misfit> PortFitter::fitSizes(const Port &Wanted,
     if (Size.isStatic() && One.isKnown() && One.Count != Size.Min)
       return otherSizes(Wanted, Given,
                         "export the model with a Dim there, if it must vary",
-                        How == Intake::Resized || !Given.HasRank);
+                        How == Intake::Resized || !Given.HasRank ||
+                            mayBeReshaped(Wanted, Given));
   Count Capacity = productOf(to_vector(
             map_range(Own, [](auto &Size) { return Count(Size.Max); }))),
         Elements = productOf(to_vector(map_range(Given.Sizes, countOf)));
@@ -99,7 +127,8 @@ std::optional<Misfit> PortFitter::fitStrides(const Port &Wanted,
                 *Own, Axis, *Other),
            Given.isContiguous()
                ? "it was exported with another layout, such as channels_last"
-               : "call contiguous() first, or export it with this layout"}};
+               : "call contiguous() first, or export it with this layout"},
+          /*IsRisk=*/Wanted.Serves == Port::Operand || Own == 0};
     IsProved &= Size == 1 || (Own && Own == Other) ||
                 (!Given.Order.empty() && Given.Order == Wanted.Order);
   }
@@ -177,7 +206,10 @@ std::optional<Misfit> PortFitter::fit(const Port &Wanted,
          text(How == Intake::Trusted
                   ? "nothing converts it: call to(torch::k{0}) first"
                   : "make it from data of that type, with ScalarType::{0}",
-              toString(Wanted.Dtype))}};
+              toString(Wanted.Dtype))},
+        /*IsRisk=*/How == Intake::Trusted &&
+            (mayReadAlike(Wanted.Dtype, Given) ||
+             any_of(Given.Sizes, [](Size One) { return One.is(0); }))};
   else if (Where != Given.Where && Where != Device::Unknown &&
            Given.Where != Device::Unknown)
     Found = Misfit{{text("takes a tensor on {0}, but is given one on {1}",
@@ -188,15 +220,17 @@ std::optional<Misfit> PortFitter::fit(const Port &Wanted,
     if (More && (!Found || (Found->IsRisk && !More->IsRisk)))
       Found = std::move(More);
   };
-  if (Wanted.Sizes && Given.rank() <= Wanted.Sizes->size() &&
-      (!Given.HasRank || Given.hasRank(Wanted.Sizes->size())))
-    Add(fitSizes(Wanted, Given));
-  if (Wanted.Sizes && Given.hasRank(Wanted.Sizes->size())) {
+  std::optional<Misfit> OtherShape;
+  if (Wanted.Sizes)
+    OtherShape = fitRank(Wanted, Given);
+  if (Wanted.Sizes && !OtherShape)
+    OtherShape = fitSizes(Wanted, Given);
+  Add(OtherShape);
+  if (Wanted.Sizes && Given.HasRank && !OtherShape) {
     Add(fitRelations(Wanted, Given, Name));
     Add(fitStrides(Wanted, Given));
     Add(fitRanges(Wanted, Given));
   } else if (Wanted.Sizes) {
-    Add(fitRank(Wanted, Given));
     for (const Extent &Own : *Wanted.Sizes)
       if (Own.Related)
         Symbols.try_emplace(Own.Related->Symbol);

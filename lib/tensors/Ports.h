@@ -36,6 +36,9 @@ public:
   TensorType typeOf(const Port &Output) const;
 
 private:
+  /// Whether \p Given may have the elements of \p Wanted in another shape,
+  /// which compiled code does not notice.
+  bool mayBeReshaped(const Port &Wanted, const TensorType &Given) const;
   std::optional<Misfit> fitRank(const Port &Wanted, const TensorType &Given);
   std::optional<Misfit> fitSizes(const Port &Wanted, const TensorType &Given);
   std::optional<Misfit> fitStrides(const Port &Wanted, const TensorType &Given);

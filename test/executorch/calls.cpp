@@ -48,6 +48,7 @@ CASE(listed) { LOAD; if (m.method_names()->count("stream")) m.execute("stream", 
 CASE(listedButMisspeltFails) { LOAD; if (m.method_names()->count("grow")) m.execute("gorw", x).get(); }
 CASE(ifLoaded) { LOAD; if (m.is_method_loaded("stream")) m.execute("stream", x).get(); }
 CASE(unlessLoadedFails) { LOAD; if (!m.is_method_loaded("gorw")) MUST(m.load_method("gorw")); }
+CASE(preloadedWarnedWorks) { LOAD; (void)m.load_method("stream"); m.execute(m.is_method_loaded("stream") ? "stream" : "grow", x).get(); }
 CASE(described) { LOAD; if (m.method_meta("stream").ok()) m.execute("stream", x).get(); }
 CASE(describedFails) { LOAD; m.method_meta("stream")->num_inputs(); }
 CASE(byDescriptionUnproved) { LOAD; if (m.method_meta("forward")->num_inputs() == 3) m.forward({x, ids, x}).get(); }

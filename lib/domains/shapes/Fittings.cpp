@@ -20,10 +20,12 @@ static Fault faultFor(Frame &Run, const ScriptValue &Model,
   Why.After = std::exchange(Why.Before, text("{0} of {1}", Given.Name,
                                              prefixFor(Model.model(), Entry)));
   if (Given.For->Serves == Port::Unused)
-    Why.After += ", though the model does not use it";
+    Why.After += ", though the model does not read its values";
   else if (!Found.IsRisk)
-    Why.After += How == Intake::Trusted ? ", so its memory is misread"
-                                        : ", so the call fails";
+    Why.After += How != Intake::Trusted ? ", so the call fails"
+                 : Given.For->Serves == Port::Operand
+                     ? ", so the call fails or memory is misread"
+                     : ", so its memory is misread";
   // With AOTI_RUNTIME_CHECK_INPUTS it throws, which a test may be waiting for.
   Why.IsRisk |= Found.IsRisk || (How == Intake::Trusted &&
                                  Run.handlerFor(Symbol(RuntimeError)) ==

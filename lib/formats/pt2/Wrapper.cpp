@@ -37,7 +37,8 @@ std::string assignedTo(StringRef Source, StringRef Member) {
 struct Input {
   Port *Is = nullptr;
   std::vector<Extent> Sizes;
-  bool IsTested = false, IsUsed = false, HasFreeStride = false;
+  bool IsTested = false, HasFreeStride = false;
+  Port::Role Serves = Port::Unused;
   /// Newer releases assert these before its first use.
   std::optional<std::pair<StringRef, StringRef>> SizesAndStrides;
 };
@@ -61,7 +62,8 @@ public:
     Entry.Outputs.resize(*Counts.number(1), Port{Saved::Tensor});
     Entry.Weights.resize(*Counts.number(2), Port{Saved::Tensor});
 
-    auto [Head, Body] = Counts.Line.split("::run_impl(");
+    // With the minimal arrayref interface, the work is in a longer name.
+    auto [Head, Body] = Counts.Line.split("Model::run_impl");
     if (!Body.contains("::run_impl\n") && !Body.contains("::run_impl\r"))
       return failure("it is truncated, or its layout is not one that PyTorch "
                      "2.7 to 2.14 write: it has no whole run_impl()");
@@ -184,14 +186,28 @@ private:
                isUInt<32>(*Line.number(0))) {
       defineSymbol(*Line.number(0), Line[1]);
     } else if (!Line("auto % = std::move(inputs[") &&
+               !Line("output_handles[") && !Line("auto %_size = %.sizes();") &&
+               !Line("auto %_stride = %.strides();") &&
                !(Line("%.reset();") && isName(Line[0]))) {
-      // A name in a string is no use, but to take it for one does no harm.
-      for (StringRef Rest = Line.Line; !Rest.empty();) {
-        StringRef Word = Rest.take_while(isNameCharacter);
-        Rest = Rest.drop_front(std::max<size_t>(Word.size(), 1));
-        if (Input *Own = Word.empty() ? nullptr : inputCalled(Word))
-          Own->IsUsed = true;
-      }
+      noteReaders(Line.Line);
+    } else if (Line("output_handles[%] = %reinterpret_tensor_wrapper(")) {
+      noteReaders(Line.Line);
+    }
+  }
+
+  /// A name in a string is no use, but to take it for one does no harm.
+  void noteReaders(StringRef Line) {
+    bool CallsAten = Line.contains("aoti_torch_");
+    for (StringRef Rest = Line; !Rest.empty();) {
+      StringRef Before = Line.drop_back(Rest.size()),
+                Word = Rest.take_while(isNameCharacter);
+      Rest = Rest.drop_front(std::max<size_t>(Word.size(), 1));
+      Input *Own = Word.empty() ? nullptr : inputCalled(Word);
+      if (Own && Own->Serves != Port::Plain)
+        Own->Serves = CallsAten && !Rest.starts_with(".data_ptr(") &&
+                              !Before.ends_with("reinterpret_tensor_wrapper(")
+                          ? Port::Operand
+                          : Port::Plain;
     }
   }
 
@@ -266,7 +282,7 @@ private:
 
   void finishInput(Input &Own, bool TestsEachSize) {
     Port &Tensor = *Own.Is;
-    Tensor.Serves = Own.IsUsed ? Port::Plain : Port::Unused;
+    Tensor.Serves = Own.Serves;
     if (!Own.IsTested || (!TestsEachSize && !Own.SizesAndStrides))
       return;
     std::vector<StringRef> Sizes, Strides;
@@ -278,8 +294,11 @@ private:
       Own.Sizes.resize(Sizes.size());
     }
     for (auto [Size, Formula] : zip(Own.Sizes, Sizes))
-      if (!Size.isStatic())
+      if (!Size.isStatic()) {
         Size.Related = extentOf(Formula).Related;
+        // The least that several symbols give rests on the assumption below.
+        Size.Min = Size.Related ? Size.Min : 0;
+      }
     for (Extent &Size : Own.Sizes) {
       if (!Own.SizesAndStrides)
         relateByRange(Size);

@@ -160,11 +160,10 @@ static Ruling setTensorOption(LibraryCall &C) {
                         : C.read(First);
   return C.Run.each(Old, [&](const Datum &One) -> Value {
     // What is not known of options stays so, beside what they are told.
-    Datum Base = One;
+    Datum Base = One.is<Bundle>() ? One : makeTerm(Bundle{});
     if (!One.is<Bundle>())
-      Base =
-          withOption(withOption(makeTerm(Bundle{}), "dtype", One, C.result()),
-                     "device", One, C.result());
+      for (StringRef Unknown : {"dtype", "device", "memory_format"})
+        Base = withOption(Base, Unknown, One, C.result());
     if (!IsDevice)
       return withOption(Base, Name, Item, C.type(First));
     return withOption(Base, Name, Item, C.Run.Code.type(Symbol("c10::Device")));

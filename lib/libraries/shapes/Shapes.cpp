@@ -39,8 +39,10 @@ std::vector<tensors::Arg> readArguments(Operands &Reader, Calls &Dispatch,
       Reader.readOptions(Dispatch.read(One), Made);
     else if (Name.empty())
       Positional.push_back(Reader.read(Dispatch.read(One), T));
-    else
-      Made.set(Name, Reader.read(Dispatch.read(One), T));
+    // An empty optional leaves what the options said.
+    else if (tensors::Arg Own = Reader.read(Dispatch.read(One), T);
+             Own.Is != tensors::Arg::None || Name != "memory_format")
+      Made.set(Name, std::move(Own));
   }
   return Positional;
 }

@@ -49,6 +49,7 @@ compiled(
         "output_handles[0] = other.release();\noutput_handles[0] = buf0.release();"
     ),
 )
+compiled("arrayref", wrapper().replace("run_impl(", "run_impl_minimal_arrayref_interface<") + "void Model::run_impl(\n}\n")
 write("stripped", {MODEL + "a.wrapper.so": "", "top/models/model.json": graph()})
 
 (folder / "cut.pt2").write_bytes((folder / "plain.pt2").read_bytes()[:200])

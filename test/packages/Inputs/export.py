@@ -1,8 +1,9 @@
 """export.py FOLDER [--seed N --models N] [--sources-only]: writes real packages.
 
 `tagger.pt2` has one model, and `exported.pt2` the same before it is compiled.
-`several.pt2` has that and some random models, which `several.json` describes.
-Each of those returns its inputs doubled, so a call can tell if it ran rightly.
+`lenient.pt2` has another. `several.pt2` has the first and some random models,
+which `several.json` describes. Each of those returns its inputs doubled, so a
+call can tell if it ran rightly.
 """
 
 import argparse
@@ -29,6 +30,13 @@ class Tagger(nn.Module):
 
     def forward(self, features, spare, *, lengths):
         return {"scores": self.head(features - self.mean), "next": lengths + 1}
+
+
+class Lenient(nn.Module):
+    """Each input can be other than it was exported, and still be read rightly."""
+
+    def forward(self, rows, like, passed, mask, flat, single, image):
+        return rows @ rows.new_ones(8, 3), torch.arange(like.shape[0]), passed, flat * mask, single + 1, image * 2
 
 
 class Doubler(nn.Module):
@@ -96,6 +104,11 @@ def main():
     torch.export.save(tagger, folder / "exported.pt2")
     files = {"tagger": compile_files(tagger)}
     package_aoti(str(folder / "tagger.pt2"), files["tagger"])
+
+    inputs = [torch.ones(4, 8), torch.ones(5), torch.ones(2), torch.ones(1, 8) > 0, torch.ones(1, 8)]
+    inputs += [torch.ones(1, dtype=torch.int32), torch.ones(1, 3, 2, 2).to(memory_format=torch.channels_last)]
+    lenient = torch.export.export(Lenient(), tuple(inputs), dynamic_shapes=[None, {0: batch}] + [None] * 5)
+    package_aoti(str(folder / "lenient.pt2"), compile_files(lenient))
 
     chance = random.Random(options.seed)
     models = {f"random{index:02}": random_model(chance) for index in range(options.models)}

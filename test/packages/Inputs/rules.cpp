@@ -43,6 +43,30 @@ CASE(read) { auto outputs = Loader("tagger.pt2").run(batchOf(4)); outputs[0].acc
 CASE(misread) { Loader("tagger.pt2").run(batchOf(4))[1].data_ptr<int>(); }
 CASE(outputFollowsBatch) { Loader("tagger.pt2").run(batchOf(5))[0].view({12}); }
 
+// Inputs that are not as exported. With libtorch's tests off, each gives what the right one does.
+constexpr auto ChannelsLast = at::MemoryFormat::ChannelsLast;
+static at::Tensor counting(at::IntArrayRef sizes) { return torch::empty(sizes).copy_(torch::arange(c10::multiply_integers(sizes), torch::kFloat).view(sizes)); }
+static Tensors exported() {
+  return {counting({4, 8}), torch::ones({5}), torch::ones({2}), torch::ones({1, 8}, torch::kBool), counting({1, 8}),
+          torch::ones({1}, torch::kInt), counting({1, 3, 2, 2}).contiguous(ChannelsLast)};
+}
+#define GIVE(index, tensor) unsetenv("AOTI_RUNTIME_CHECK_INPUTS"); Loader loader("lenient.pt2"); Tensors inputs = exported(); inputs[index] = tensor; \
+  Tensors given = loader.run(inputs), wanted = loader.run(exported()); \
+  for (size_t each = 0; each < 6; ++each) TORCH_CHECK(given.at(each).flatten().eq(wanted.at(each).flatten()).all().item<bool>())
+CASE(stridesOfOperandWarnedWorks) { GIVE(0, torch::empty({8, 4}).t().copy_(counting({4, 8}))); }
+CASE(dtypeOfOperand) { GIVE(0, counting({4, 8}).to(torch::kDouble)); }
+CASE(onlySizesWarnedWorks) { GIVE(1, torch::ones({5}, torch::kLong)); }
+CASE(passedOnWarnedWorks) { GIVE(2, torch::ones({2}, torch::kLong)); }
+CASE(bytesForFlagsWarnedWorks) { GIVE(3, torch::ones({1, 8}, torch::kByte)); }
+CASE(splitWarnedWorks) { GIVE(4, counting({1, 2, 4})); }
+CASE(columnWarnedWorks) { GIVE(4, counting({8, 1})); }
+CASE(oneWiderNumberWarnedWorks) { GIVE(5, torch::ones({1}, torch::kLong)); }
+CASE(reordered) { GIVE(6, counting({1, 2, 2, 3})); }
+CASE(notChannelsLast) { GIVE(6, counting({1, 3, 2, 2})); }
+CASE(formatForOptionsUnprovedWorks) { GIVE(6, counting({1, 3, 2, 2}).to(ChannelsLast)); }
+CASE(formatInOptionsUnprovedWorks) { GIVE(6, torch::empty({1, 3, 2, 2}, torch::dtype(torch::kFloat).memory_format(ChannelsLast)).copy_(counting({1, 3, 2, 2}))); }
+CASE(formatOfLikeUnprovedWorks) { GIVE(6, torch::empty_like(counting({1, 3, 2, 2}), ChannelsLast).copy_(counting({1, 3, 2, 2}))); }
+
 // Constants.
 #define LOAD Loader loader("tagger.pt2"); at::Tensor weight = torch::ones({3, 8}), mean = torch::ones({1, 8})
 CASE(loadedUnproved) { LOAD; Constants all{{"head.weight", weight}}; loader.load_constants(all, false, true); }

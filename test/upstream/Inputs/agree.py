@@ -2,7 +2,7 @@
 
 One that runs has no finding at all. A name with Unproved in it need only have
 no error if it runs, and not be verified if it throws; one with Warned in it must
-have a warning.
+have a warning. One with Works in it must run besides.
 """
 
 import json
@@ -31,7 +31,7 @@ for start in starts:
         agrees = "error" in own
     else:
         agrees = own <= {"verified", "typed"}
-    if not agrees:
+    if not agrees or ("Works" in heading and throws[start]):
         wrong += 1
         print(f"{start}: {heading[:200]}: throws is {throws[start]}, but it is {own}")
 print(f"{len(starts)} cases, of which {sum(throws.values())} throw")
