@@ -49,12 +49,14 @@ target_precompile_headers(precompiled-clang PRIVATE ${llvm_headers}
     <clang/AST/ASTContext.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>
     <clang/AST/StmtCXX.h> <clang/Analysis/CFG.h> <clang/Basic/SourceManager.h>
     <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
+add_library(precompiled-link OBJECT ${empty_source})
+target_precompile_headers(precompiled-link PRIVATE ${llvm_headers} lib/link/LibraryCall.h)
 
-# torch_tidy_library(NAME [USES_CLANG] [OBJECT] SOURCES ... [DEPENDS ...])
+# torch_tidy_library(NAME [USES_CLANG|USES_LINK] [OBJECT] SOURCES ... [DEPENDS ...])
 # No library links LLVM or Clang: in the plugin, the host supplies them.
 # OBJECT is for sources that register themselves, which an archive would drop.
 function(torch_tidy_library name)
-  cmake_parse_arguments(ARG "USES_CLANG;OBJECT" "" "SOURCES;DEPENDS" ${ARGN})
+  cmake_parse_arguments(ARG "USES_CLANG;USES_LINK;OBJECT" "" "SOURCES;DEPENDS" ${ARGN})
   if(ARG_OBJECT)
     add_library(${name} OBJECT ${ARG_SOURCES})
   else()
@@ -63,6 +65,8 @@ function(torch_tidy_library name)
   target_link_libraries(${name} PUBLIC ${ARG_DEPENDS})
   if(ARG_USES_CLANG)
     target_precompile_headers(${name} REUSE_FROM precompiled-clang)
+  elseif(ARG_USES_LINK)
+    target_precompile_headers(${name} REUSE_FROM precompiled-link)
   else()
     target_precompile_headers(${name} REUSE_FROM precompiled-llvm)
   endif()

@@ -9,7 +9,7 @@ endforeach()
 file(CONFIGURE OUTPUT Pages.inc CONTENT "@page_cases@" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-torch_tidy_library(tt-checks
+torch_tidy_library(tt-checks USES_LINK
   SOURCES ${sources}
   DEPENDS tt-collect tt-libraries tt-rewrite)
 target_include_directories(tt-checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
