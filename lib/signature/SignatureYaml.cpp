@@ -312,6 +312,9 @@ Expected<Signature> readYamlSignature(YamlFile &File) {
   Signature Model;
   if (YamlValue Name = Top["format"])
     Model.Is = static_cast<Format>(Name.choice("format", asStrings(Formats)));
+  else if (Top["models"] || Top["methods"])
+    Top.reject(
+        "this signature needs a 'format', such as package or executorch");
   bool HasCode = Model.Is == Format::TorchScript || Model.Is == Format::Archive;
   if (HasCode)
     readCode(Top, Model);

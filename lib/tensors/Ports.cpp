@@ -207,9 +207,7 @@ std::optional<Misfit> PortFitter::fit(const Port &Wanted,
                   ? "nothing converts it: call to(torch::k{0}) first"
                   : "make it from data of that type, with ScalarType::{0}",
               toString(Wanted.Dtype))},
-        /*IsRisk=*/How == Intake::Trusted &&
-            (mayReadAlike(Wanted.Dtype, Given) ||
-             any_of(Given.Sizes, [](Size One) { return One.is(0); }))};
+        /*IsRisk=*/How == Intake::Trusted && mayReadAlike(Wanted.Dtype, Given)};
   else if (Where != Given.Where && Where != Device::Unknown &&
            Given.Where != Device::Unknown)
     Found = Misfit{{text("takes a tensor on {0}, but is given one on {1}",

@@ -29,8 +29,9 @@ ConfigOptions::ConfigOptions(cl::SubCommand &Owner)
                       "adjusts the configured ones"),
              cl::cat(inputCategory()), cl::sub(Owner)),
       Models("model", cl::value_desc("[PLACE=]FILE"),
-             cl::desc("Bind this model to every module of its kind, or in place of\n"
-                      "what is bound to PLACE (repeatable)"),
+             cl::desc(
+                 "Bind this model to every module of its kind, or in place of\n"
+                 "what is bound to PLACE (repeatable)"),
              cl::cat(inputCategory()), cl::sub(Owner)),
       ChangedSince(
           "changed-since", cl::value_desc("REV"),

@@ -218,8 +218,8 @@ private:
 
   std::string whyNoPlace(StringRef Name) const {
     return text(
-        "'{0}' matches no member, variable or function with a module{1}",
-        Name, suggest(Code.nearestPlace(Name)));
+        "'{0}' matches no member, variable or function with a module{1}", Name,
+        suggest(Code.nearestPlace(Name)));
   }
 
   std::string whyNoFile(StringRef Glob, StringRef Folder) const {
