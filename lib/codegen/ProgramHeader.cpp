@@ -131,6 +131,7 @@ HeaderParts printProgram(const Signature &Program, StringRef Class) {
   CppScope Reserved = ownNames();
   Reserved.claim(Class);
   std::vector<std::string> Wanted;
+  Wanted.reserve(Program.Entries.size());
   for (const EntryPoint &Entry : Program.Entries)
     Wanted.push_back(Entry.Name);
   for (auto [Entry, Name] : zip(Program.Entries, Reserved.claimAll(Wanted))) {

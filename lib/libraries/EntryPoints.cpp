@@ -30,6 +30,7 @@ const Cause *whyUnknown(Frame &Run, const Datum &Item) {
 
 std::string adviceForEntry(const Signature &File, StringRef Name) {
   std::vector<std::string> Names;
+  Names.reserve(File.Entries.size());
   for (const EntryPoint &Entry : File.Entries)
     Names.push_back(excerpt(Entry.Name));
   return adviceAmong(Name, std::move(Names),

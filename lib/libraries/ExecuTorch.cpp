@@ -124,7 +124,7 @@ static Attempt giveOne(Frame &Run, const ScriptValue &Model,
                        const Datum &Given) {
   const Port &Wanted = Entry.Inputs[Index];
   Saved::Kind Is = kindOf(Given);
-  auto Refuse = [&](std::string Problem, std::string Advice) {
+  auto Refuse = [&](const std::string &Problem, std::string Advice) {
     return failure(
         Model, CallMismatch, "",
         text("input {0} of {1}", Index, prefixFor(Model.model(), Entry)),

@@ -107,8 +107,11 @@ static std::optional<Relation> parseRelation(StringRef Text) {
 static std::optional<Extent> parseExtent(StringRef Text) {
   auto [Range, Formula] = Text.split(" as ");
   Extent Size;
-  if (Range != Text && !(Size.Related = parseRelation(Formula.trim())))
-    return std::nullopt;
+  if (Range != Text) {
+    Size.Related = parseRelation(Formula.trim());
+    if (!Size.Related)
+      return std::nullopt;
+  }
   Range = Range.trim();
   if (Range == "?")
     return Size;

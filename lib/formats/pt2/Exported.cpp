@@ -19,9 +19,12 @@ constexpr size_t MaxGraphDepth = 64;
 const json::Value &at(const json::Value &From, ArrayRef<StringRef> Path) {
   static const json::Value Missing = nullptr;
   const json::Value *Found = &From;
-  for (StringRef Key : Path)
-    if (!Found->getAsObject() || !(Found = Found->getAsObject()->get(Key)))
+  for (StringRef Key : Path) {
+    const json::Object *Members = Found->getAsObject();
+    Found = Members ? Members->get(Key) : nullptr;
+    if (!Found)
       return Missing;
+  }
   return *Found;
 }
 StringRef textAt(const json::Value &From, ArrayRef<StringRef> Path) {

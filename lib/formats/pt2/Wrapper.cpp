@@ -185,14 +185,19 @@ private:
     } else if (Line("int64_t s% = %;") && Line.number(0) &&
                isUInt<32>(*Line.number(0))) {
       defineSymbol(*Line.number(0), Line[1]);
-    } else if (!Line("auto % = std::move(inputs[") &&
-               !Line("output_handles[") && !Line("auto %_size = %.sizes();") &&
-               !Line("auto %_stride = %.strides();") &&
-               !(Line("%.reset();") && isName(Line[0]))) {
-      noteReaders(Line.Line);
-    } else if (Line("output_handles[%] = %reinterpret_tensor_wrapper(")) {
+    } else if (mayReadValues(Line)) {
       noteReaders(Line.Line);
     }
+  }
+
+  /// To hand a tensor on, measure it or free it reads none of its values.
+  static bool mayReadValues(LineMatch &Line) {
+    if (Line("output_handles["))
+      return Line("output_handles[%] = %reinterpret_tensor_wrapper(");
+    return !Line("auto % = std::move(inputs[") &&
+           !Line("auto %_size = %.sizes();") &&
+           !Line("auto %_stride = %.strides();") &&
+           !(Line("%.reset();") && isName(Line[0]));
   }
 
   /// A name in a string is no use, but to take it for one does no harm.
