@@ -39,10 +39,7 @@ def write_safetensors(name: str, header: bytes) -> None:
     Path(name).write_bytes(len(header).to_bytes(8, "little") + header)
 
 
-if hasattr(torch, "export"):
-    torch.export.save(torch.export.export(layer, (torch.ones(2),)), "model.pt2")
-else:
-    write_zip("model.pt2", {"model/archive_format": b"pt2"})
+write_zip("model.pt2", {"model/archive_format": b"pt2"})
 
 # Exporting these for real needs packages or build options that may be missing.
 Path("model.onnx").write_bytes(b"\x08\x07\x12\x07pytorch\x1a\x061.13.0")
