@@ -4,6 +4,7 @@
 #include "lib/formats/pt2/WrapperOutputs.h"
 #include "lib/formats/torchscript/ScriptText.h"
 #include "lib/support/Text.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/JSON.h"
@@ -76,6 +77,10 @@ public:
         }))
       return failure("its layout is not one that PyTorch 2.7 to 2.14 write: it "
                      "does not name each constant");
+    SmallPtrSet<const Port *, 8> Named;
+    for (const auto &Next : Inputs)
+      if (!Named.insert(Next.second.Is).second)
+        return failure("it is damaged: it gives one input two names");
     nameAfterKeys(assignedTo(Head, "in_spec_"), Entry.Inputs);
     nameAfterKeys(assignedTo(Head, "out_spec_"), Entry.Outputs);
 

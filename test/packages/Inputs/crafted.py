@@ -56,6 +56,7 @@ write("stripped", {MODEL + "a.wrapper.so": "", "top/models/model.json": graph()}
 compiled("foreign", "int main() {}")
 compiled("unfinished", wrapper()[:-30])
 compiled("nameless", wrapper(counts="1, 1, 1"))
+compiled("renamed", wrapper(tests='inputs_info_[0].name = "y";'))
 compiled("many", wrapper(counts="4000000000, 1, 0"))
 compiled("bomb", " " * (129 << 20))
 compiled("newer", wrapper(), **{"top/archive_version": "7"})
