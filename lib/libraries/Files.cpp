@@ -8,6 +8,7 @@
 #include "lib/libraries/Standard.h"
 #include "lib/link/Operators.h"
 #include "lib/link/Shape.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -62,6 +63,22 @@ static Ruling openFile(LibraryCall &C) {
                                                                : write(C);
 }
 
+/// A command may write any file that it names.
+static Ruling runCommand(LibraryCall &C) {
+  for (const Alternative &Command : C.size() ? pathAt(C, 0) : Value()) {
+    const auto *Whole = Command.Is.as<String>();
+    const auto *Start = Command.Is.as<Prefixed>();
+    if (!Whole && !Start)
+      continue;
+    SmallVector<StringRef> Words;
+    SplitString((Whole ? Whole->Text : Start->Start).text(), Words,
+                " \t\n'\"=<>|&;");
+    for (StringRef Word : Words)
+      C.Run.record(FileUsed{FileUsed::Written, Symbol(Word)});
+  }
+  return std::nullopt;
+}
+
 // clang-format off
 constexpr Row Rows[] = {
   {"torch torch::jit::Module", "save _save_for_mobile", write},
@@ -72,6 +89,7 @@ constexpr Row Rows[] = {
   {":: std std::filesystem", "rename copy_file", write, "second"},
   {"std::filesystem", "copy", write, "second"},
   {":: std std::filesystem", "remove", write},
+  {":: std", "system popen", runCommand},
 
   {"std::filesystem::path", "<new> <convert> string generic_string", same},
   {"std::filesystem::path", "c_str", characters},

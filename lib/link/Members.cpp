@@ -46,6 +46,15 @@ static bool hasSeveralMakers(const Value &Shape) {
   return Makers.size() > 1;
 }
 
+static bool hasCallersChoice(const Rules &Meanings, const Value &Shape) {
+  bool Found = false;
+  forEachInside(Shape, [&](const Datum &Part) {
+    for (Domain *Subject : Meanings.domains())
+      Found |= Subject->isCallersChoice(Part);
+  });
+  return Found;
+}
+
 Value Members::valueOf(Frame &Run, Symbol Id, const Cause *Why) {
   const Field *Member = Code.findField(Id);
   const Global *Variable = Code.findGlobal(Id);
@@ -77,6 +86,15 @@ Value Members::valueOf(Frame &Run, Symbol Id, const Cause *Why) {
     return Run.unknown(T, intern(Unset));
   }
 
+  const Cause *Several = nullptr;
+  if ((IsInput || !Code.isWhole()) &&
+      hasCallersChoice(Run.Meanings, Own.Shape)) {
+    Several =
+        Cause::of(Cause::Probe, Where,
+                  "another caller may load another file into '" + Name + "'");
+    Own.Shape = join(Own.Shape, makeTerm(Vague{Several}));
+  }
+
   bool AboutModel = isAboutModel(Own.Shape);
   bool IsOpen = Member && Member->Visible == Visibility::Public && !IsConst &&
                 Why != Frame::madeByProject();
@@ -90,8 +108,9 @@ Value Members::valueOf(Frame &Run, Symbol Id, const Cause *Why) {
   // A user of the class chooses its state, by the methods that they call. But
   // its members need not vary apart, so all are views of one input.
   bool MayGuard = AboutModel || !SeesAll || hasSeveralMakers(Own.Shape);
-  const Cause *Several = Cause::of(MayGuard ? Cause::Probe : Cause::Lost, Where,
-                                   "'" + Name + "' is given several values");
+  if (!Several)
+    Several = Cause::of(MayGuard ? Cause::Probe : Cause::Lost, Where,
+                        "'" + Name + "' is given several values");
   unsigned Views = 0;
   auto StateOf = [&](Bounds Range) {
     static const Symbol State("state");

@@ -65,6 +65,9 @@ public:
                                        const CppType &T, const Value &Held) {
     return std::nullopt;
   }
+  /// Whether \p Item is only what the callers in sight chose, so that a member
+  /// which holds it may hold another in an object that other code made.
+  virtual bool isCallersChoice(const Datum &Item) { return false; }
   /// Sees the outside world before and after it calls a root.
   virtual void entering(Frame &Run) {}
   virtual void leaving(Frame &Run, const Root &From) {}

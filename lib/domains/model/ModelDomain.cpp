@@ -1,5 +1,6 @@
 #include "lib/domains/model/ModelDomain.h"
 #include "lib/domains/model/EntryDomain.h"
+#include "lib/domains/model/FixedLoads.h"
 #include "lib/link/Losing.h"
 #include "lib/link/Shape.h"
 #include "lib/link/Trace.h"
@@ -227,6 +228,11 @@ const BoundModel *ModelDomain::fileAt(Symbol Path, Site Loader) {
   return IsWritten ? nullptr : Bound.find(Own, Loader.where().File);
 }
 
+bool ModelDomain::isCallersChoice(const Datum &Item) {
+  const auto *Model = Item.as<ScriptValue>();
+  return Model && Handed.contains(Model->Place);
+}
+
 bool ModelDomain::learnFiles(const Trace &Seen) {
   std::vector<Found<FileUsed>> Uses = Seen.facts<FileUsed>(Trace::Unguarded);
   Writes.clear();
@@ -238,9 +244,12 @@ bool ModelDomain::learnFiles(const Trace &Seen) {
     if (Use->How == FileUsed::AsModel &&
         !Loaded.contains({Use->Path, Use.At->At.At})) {
       const BoundModel *File = fileAt(Use->Path, Use.At->At);
-      Loaded[{Use->Path, Use.At->At.At}] =
-          File && runtimeOf(File->Contents) == Use->For ? Bound.bind(*File)
-                                                        : nullptr;
+      const ModelPlace *Place = File && runtimeOf(File->Contents) == Use->For
+                                    ? Bound.bind(*File)
+                                    : nullptr;
+      Loaded[{Use->Path, Use.At->At.At}] = Place;
+      if (Place && !loadsOneFile(Code, Use.At->At))
+        Handed.insert(Place);
     }
   return Loaded.size() != Before;
 }

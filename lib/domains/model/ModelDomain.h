@@ -15,6 +15,7 @@ public:
   bool watches(const CppType &T) override;
   std::optional<Value> observe(Frame &Run, Symbol Name, Symbol FieldId,
                                const CppType &T, const Value &Held) override;
+  bool isCallersChoice(const Datum &Item) override;
   bool learn(const Trace &Seen) override;
 
   /// \p Module, with the models of the running function in the place of one
@@ -67,6 +68,8 @@ private:
   std::vector<FileUsed> Writes;
   /// For each path that a module is loaded from, its model or null.
   llvm::DenseMap<std::pair<Symbol, const Node *>, const ModelPlace *> Loaded;
+  /// The files that a load call names only because its caller does.
+  llvm::DenseSet<const ModelPlace *> Handed;
   llvm::DenseSet<const Method *> Extended, Reduced;
   llvm::DenseMap<const CppType *, const Type *> ScriptTypes;
 };
