@@ -27,11 +27,13 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 flags = shlex.join(config.torch_flags)
 library = torch / "lib"
+# The precompiled header has pybind11 in it, whose unused code would need Python.
+prune = "-ffunction-sections -fdata-sections -Wl,--gc-sections"
 config.substitutions += [
     # Flags for real libtorch headers: precompiled, or as a user has them.
     ("%{flags}", f"{flags} -include-pch {config.torch_pch}"),
     ("%{plain-flags}", flags),
-    ("%{link}", f"-L{library} -Wl,-rpath,{library} -ltorch -ltorch_cpu -lc10"),
+    ("%{link}", f"{prune} -L{library} -Wl,-rpath,{library} -ltorch -ltorch_cpu -lc10"),
     # Matches the findings on standard input with a test's CHECK lines.
     ("%{expect}", "FileCheck --implicit-check-not='{{warning|error}}:' %s"),
     # A Python that can import torch.

@@ -1,6 +1,6 @@
 // Unusual code that libtorch runs, and that so must have no error.
 // RUN: rm -rf %t && %{python} %S/../model/Inputs/zoo.py %t && cd %t
-// RUN: clang++ %{plain-flags} -w %s -o run %{link} && ./run
+// RUN: clang++ %{flags} -w %s -o run %{link} && ./run
 // RUN: torch-tidy check %s --model zoo.pt --fail-on error -- %{flags} 2> %t/count
 // RUN: FileCheck %s < %t/count
 // CHECK: {{[1-9][0-9]+}} verified
