@@ -75,9 +75,9 @@ bool PortFitter::mayBeReshaped(const Port &Wanted,
 static bool mayReadAlike(ScalarType Wanted, const TensorType &Given) {
   if (!isIntegral(Wanted) || !isIntegral(Given.Dtype))
     return false;
-  bool IsSingle = productOf(to_vector(map_range(Given.Sizes, countOf))) == 1;
   return bytesOf(Wanted) == bytesOf(Given.Dtype) ||
-         (Given.HasRank && IsSingle && bytesOf(Wanted) < bytesOf(Given.Dtype));
+         (Given.HasRank && Given.elements().is(1) &&
+          bytesOf(Wanted) < bytesOf(Given.Dtype));
 }
 
 std::optional<Misfit> PortFitter::fitRank(const Port &Wanted,
