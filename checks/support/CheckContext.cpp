@@ -13,11 +13,13 @@ namespace torch_tidy {
 
 Vocabulary::Vocabulary(const Program &Code, Models &Bound,
                        const Config &Options)
-    : Scripts(Code, Bound), Entries(Code, Bound), Python(Code, Options),
-      Modules(Code, Options), Gpu(Code, Options.Gpu), Meanings(Code) {
+    : Scripts(Code, Bound), Entries(Code, Bound), Headers(Code),
+      Python(Code, Options), Modules(Code, Options), Gpu(Code, Options.Gpu),
+      Meanings(Code) {
   Meanings.addDomain(Gpu);
   Meanings.addDomain(Scripts);
   Meanings.addDomain(Entries);
+  Meanings.addDomain(Headers);
   Meanings.addDomain(Python);
   Meanings.addDomain(Modules);
   Meanings.add(Modules.configuredTypes());
@@ -143,6 +145,17 @@ void CheckContext::reportConvictions() {
   using Wordings = MapVector<std::string, std::vector<const Conviction *>,
                              std::map<std::string, unsigned>>;
   MapVector<std::pair<const Node *, const Node *>, Wordings> Groups;
+  DenseMap<Symbol, const Conviction *> Firsts;
+  for (const Conviction *Next : Own)
+    if (const Conviction *&First = Firsts[Next->Why->Root];
+        !First ||
+        (Next->Level == First->Level && Next->At.where() < First->At.where()))
+      First = Next;
+  erase_if(Own, [&](const Conviction *Next) {
+    const Conviction &First = *Firsts.at(Next->Why->Root);
+    return !Next->Why->Root.empty() &&
+           (First.At.At != Next->At.At || First.Blamed.At != Next->Blamed.At);
+  });
   for (const Conviction *Next : Own)
     Groups[{Next->At.At, Next->Blamed.At}]
           [Next->Why->Before + '\0' + Next->Why->After]

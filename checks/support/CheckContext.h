@@ -6,6 +6,7 @@
 #include "lib/domains/gpu/GpuDomain.h"
 #include "lib/domains/gpu/GpuPaths.h"
 #include "lib/domains/model/EntryDomain.h"
+#include "lib/domains/model/HeaderDomain.h"
 #include "lib/domains/model/ModelDomain.h"
 #include "lib/domains/model/ScriptAccesses.h"
 #include "lib/domains/python/PythonDomain.h"
@@ -22,6 +23,7 @@ struct Vocabulary {
 
   ModelDomain Scripts;
   EntryDomain Entries;
+  HeaderDomain Headers;
   PythonDomain Python;
   Registry Modules;
   GpuDomain Gpu;

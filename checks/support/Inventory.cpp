@@ -76,7 +76,11 @@ static InventoryAccess describe(CheckContext &Context, const NamedAccess &Found,
   Entry.IsBound = Script && HasModels && !Script->Outcome.IsUnbound;
   Entry.Scope = Found.At.F->Header.Name;
   Entry.IsReported = Context.isReported(Found.Judged);
-  if (Found.Judged.isVerified() && (!Script || HasModels))
+  const Cause *Doubt = Found.Judged.Doubt;
+  if (Script && Script->IsGenerated && Found.Judged.Faults.empty() &&
+      !(Doubt && Doubt->Is == Cause::Failed))
+    Entry.Status = AccessStatus::Typed;
+  else if (Found.Judged.isVerified() && (!Script || HasModels))
     Entry.Status = AccessStatus::Verified;
   else if (!Found.Name)
     Entry.Status = AccessStatus::Computed;
@@ -145,7 +149,8 @@ static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
 
 Inventory takeInventory(CheckContext &Context) {
   return {listAccesses(Context), listModelMembers(Context.Bound, Context.Seen),
-          listGpuPaths(Context), listCommHooks(Context)};
+          listGpuPaths(Context), listCommHooks(Context),
+          listMemberUses(Context.Code, Context.Seen)};
 }
 
 } // namespace torch_tidy

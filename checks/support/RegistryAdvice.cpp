@@ -55,11 +55,20 @@ void adviseRegistry(CheckContext &Context, const NamedAccess &Found,
 void describeRegistryAccess(CheckContext &Context, const NamedAccess &Found,
                             InventoryAccess &Entry) {
   Entry.Declaration = Found.Declaration;
+  Entry.Obstacle = "no member is known to hold what it finds";
   if (std::optional<MemberRoute> Route =
           findRoute(Context.ModuleMembers, lookupOf(Context, Found))) {
     Entry.Declaration.clear();
     if (!Route->Missing.empty())
       std::tie(Entry.Declaration, Entry.Class) = Route->Missing.front();
+    if (Route->KeepsBehaviour)
+      Entry.Migration = std::move(Route->Repair->Edits);
+    Entry.Obstacle =
+        Route->KeepsBehaviour      ? ""
+        : !Route->Obstacle.empty() ? Route->Obstacle
+        : Route->Repair
+            ? text("it is not proved that '{0}' does the same", Route->Spelling)
+            : text("'{0}' cannot stand in its place as it is", Route->Spelling);
   }
 }
 

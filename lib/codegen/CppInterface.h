@@ -20,6 +20,7 @@ struct CppAttribute {
   const Attribute *Source;
   CppVariable Value;
   std::string Setter;
+  bool SharesLists = false; ///< It is the second form of one that has lists.
 };
 
 struct CppMethod {
@@ -27,6 +28,21 @@ struct CppMethod {
   std::string Name;
   std::string Result;
   std::vector<CppVariable> Parameters;
+  bool SharesLists = false;
+};
+
+/// A default that C++ can spell is a default argument. Any other is left to the
+/// model, by an overload with fewer parameters.
+struct Overloads {
+  explicit Overloads(const Method &M);
+
+  /// How many parameters each overload has.
+  std::vector<size_t> sizes() const;
+  std::optional<std::string> defaultAt(size_t Index) const;
+
+  llvm::ArrayRef<MethodParameter> Source;
+  size_t Required;
+  size_t FirstSpelt;
 };
 
 struct CppClass {
@@ -34,7 +50,15 @@ struct CppClass {
   std::string Name;
   std::vector<CppAttribute> Attributes;
   std::vector<CppMethod> Methods;
+  /// By the model's name, the functions that tell whether it has a member.
+  std::map<std::string, std::string> Tests;
+  /// Which of eval(), train() and to() it has; the model's names come first.
+  std::vector<std::string> Modes;
+  std::vector<const Definition *> StandsFor;
 };
+
+/// One that a model may lack is an Optional, and None leaves it out.
+Type typeOfArgument(const MethodParameter &Parameter);
 
 /// The classes for \p Model, each after those that it holds, and last the root,
 /// which is named \p RootName. Types that look alike to a caller share one.

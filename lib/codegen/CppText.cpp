@@ -62,9 +62,9 @@ std::string toIdentifier(StringRef Name) {
 std::string toTypeName(StringRef Name) {
   std::string Result = toIdentifier(Name);
   // The namespaces and the variables that generated code uses.
-  bool WouldClash = is_contained(
-      {"c10", "std", "torch", "torch_tidy_v1", "check", "self", "value"},
-      Result);
+  bool WouldClash = is_contained({"c10", "std", "torch", "torch_tidy_v1",
+                                  "torch_tidy_v2", "check", "self", "value"},
+                                 Result);
   return WouldClash ? Result + "_" : Result;
 }
 
@@ -107,6 +107,8 @@ std::string toStringLiteral(StringRef Text) {
 }
 
 std::optional<std::string> toDefaultArgument(const MethodParameter &Parameter) {
+  if (Parameter.IsOptional)
+    return "{}";
   if (!Parameter.Default)
     return std::nullopt;
   StringRef Text = *Parameter.Default;

@@ -34,7 +34,7 @@ private:
 std::string toStringLiteral(llvm::StringRef Text);
 
 /// A C++ expression for the default of \p Parameter, if it is a plain literal.
-/// None gives "{}".
+/// None gives "{}", and so does a parameter that a model may lack.
 std::optional<std::string> toDefaultArgument(const MethodParameter &Parameter);
 
 } // namespace torch_tidy

@@ -78,4 +78,30 @@ std::string cppType(const Type &T,
   return "c10::IValue";
 }
 
+bool isNative(const Type &T) {
+  if (T.Is == Type::Dict)
+    return all_of(T.Arguments, isPlain);
+  if (T.Is == Type::List || T.Is == Type::Tuple)
+    return !T.Arguments.empty() && all_of(T.Arguments, isNative);
+  return isPlain(T);
+}
+
+bool holdsList(const Type &T) {
+  return T.Is == Type::List || any_of(T.Arguments, holdsList);
+}
+
+std::string sharedCppType(const Type &T,
+                          function_ref<std::string(const Type &)> NameOf) {
+  StringRef Template = T.Is == Type::Optional              ? "std::optional"
+                       : T.Is == Type::Tuple               ? "std::tuple"
+                       : T.Is == Type::List && isNative(T) ? "c10::List"
+                                                           : "";
+  if (Template.empty())
+    return cppType(T, NameOf);
+  auto Spelt = map_range(T.Arguments, [&](const Type &Argument) {
+    return sharedCppType(Argument, NameOf);
+  });
+  return (Template + "<" + join(Spelt, ", ") + ">").str();
+}
+
 } // namespace torch_tidy

@@ -16,6 +16,16 @@ std::string
 cppType(const Type &T,
         llvm::function_ref<std::string(const Type &)> NameOf = nullptr);
 
+/// Likewise with c10::List, which shares its items with the model, in the place
+/// of std::vector. It is the same as cppType() where that has no such form.
+std::string
+sharedCppType(const Type &T,
+              llvm::function_ref<std::string(const Type &)> NameOf = nullptr);
+
+/// Whether every release of libtorch can make an IValue from the shared form.
+bool isNative(const Type &T);
+bool holdsList(const Type &T);
+
 /// Whether \p T is an int, a float or a bool.
 bool isScalar(const Type &T);
 

@@ -14,7 +14,7 @@ using namespace llvm;
 namespace torch_tidy {
 
 static Error refuseUnknown(const Signature &Model) {
-  if (!Model.hasCode() && Model.Entries.empty())
+  if (!Model.hasCode() && Model.Entries.empty() && !Model.HasOtherEntries)
     return failure("this is {0}, which holds no code to write a header for; "
                    "export the model with torch.jit.script(model).save(path)",
                    describeFormat(Model));
@@ -27,7 +27,7 @@ static Error refuseUnknown(const Signature &Model) {
 }
 
 static std::string assemble(const HeaderParts &Parts, StringRef Namespace,
-                            StringRef FileName) {
+                            ArrayRef<std::string> FileNames) {
   auto InNamespace = [&](StringRef Body) {
     return Namespace.empty()
                ? Body.str()
@@ -41,9 +41,10 @@ static std::string assemble(const HeaderParts &Parts, StringRef Namespace,
       Pushes += text("#pragma push_macro(\"{0}\")\n#undef {0}\n", Name);
       Pops += text("#pragma pop_macro(\"{0}\")\n", Name);
     }
-  return "// Generated from " + toStringLiteral(FileName) +
+  return "// Generated from " +
+         join(map_range(FileNames, toStringLiteral), ", ") +
          " by 'torch-tidy model header'. Do not edit.\n"
-         "#pragma once\n// NOLINTBEGIN\n\n" +
+         "#pragma once\n// clang-format off\n// NOLINTBEGIN\n\n" +
          Parts.Includes + "\n" + Pushes + (Pushes.empty() ? "" : "\n") +
          InNamespace(Parts.Declarations + "\n") +
          "// ---- The rest is implementation. ----\n\n" + Parts.Support + "\n" +
@@ -51,7 +52,8 @@ static std::string assemble(const HeaderParts &Parts, StringRef Namespace,
 }
 
 Expected<std::string> generateHeader(const Signature &Model,
-                                     StringRef ClassName, StringRef FileName) {
+                                     StringRef ClassName,
+                                     ArrayRef<std::string> FileNames) {
   ClassName.consume_front("::");
   SmallVector<StringRef> Parts;
   ClassName.split(Parts, "::");
@@ -62,7 +64,8 @@ Expected<std::string> generateHeader(const Signature &Model,
                      ClassName);
   StringRef Namespace = ClassName.drop_back(Parts.back().size()).rtrim(':');
   if (Error Problem = refuseUnknown(Model))
-    return failure("{0}: {1}", FileName, toString(std::move(Problem)));
+    return failure("{0}: {1}", listInProse(FileNames),
+                   toString(std::move(Problem)));
   StringRef Class = Parts.back();
   if (Model.hasEntries() &&
       is_contained({"EValue", "Outputs", "Result", "Tensor", "at", "executorch",
@@ -72,7 +75,7 @@ Expected<std::string> generateHeader(const Signature &Model,
   return assemble(Model.hasCode() ? printScript(Model, Namespace, Class)
                   : Model.Is == Format::Package ? printPackage(Model, Class)
                                                 : printProgram(Model, Class),
-                  Namespace, FileName);
+                  Namespace, FileNames);
 }
 
 } // namespace torch_tidy

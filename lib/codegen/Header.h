@@ -6,10 +6,10 @@
 namespace torch_tidy {
 
 /// A C++ header with a typed class for \p Model. \p ClassName may have a
-/// namespace. \p FileName names the model in a comment.
-llvm::Expected<std::string> generateHeader(const Signature &Model,
-                                           llvm::StringRef ClassName,
-                                           llvm::StringRef FileName);
+/// namespace. \p FileNames name the models in a comment.
+llvm::Expected<std::string>
+generateHeader(const Signature &Model, llvm::StringRef ClassName,
+               llvm::ArrayRef<std::string> FileNames);
 
 } // namespace torch_tidy
 

@@ -22,6 +22,25 @@ HeaderParts printScript(const Signature &Model, llvm::StringRef Namespace,
 HeaderParts printPackage(const Signature &Package, llvm::StringRef Class);
 HeaderParts printProgram(const Signature &Program, llvm::StringRef Class);
 
+/// The fields of the struct that \p Model returns; none if it returns no
+/// struct.
+std::vector<std::string> outputFields(const EntryPoint &Model);
+
+/// What the class of a package of several models calls one of them.
+struct PackagedModel {
+  std::string Getter, Type, Field;
+};
+std::vector<PackagedModel> nameModels(const Signature &Package,
+                                      llvm::StringRef Class);
+
+/// What the class of a program calls a method, and the test for it if it is
+/// optional.
+struct ProgramMethod {
+  std::string Name, Test;
+};
+std::vector<ProgramMethod> nameMethods(const Signature &Program,
+                                       llvm::StringRef Class);
+
 /// An identifier for each of \p Ports: its name, or else \p Noun and its index.
 std::vector<std::string> nameEach(llvm::ArrayRef<Port> Ports,
                                   llvm::StringRef Noun, const CppScope &Outer,

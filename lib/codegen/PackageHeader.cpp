@@ -62,19 +62,22 @@ std::string testsOf(const EntryPoint &Entry, const Port &Wanted) {
   return Tests;
 }
 
+CppScope ownNames() {
+  CppScope Names;
+  for (StringRef Own : {"Outputs", "loader_", "outputs", "symbols"})
+    Names.claim(Own);
+  return Names;
+}
+
 class ModelPrinter {
 public:
   /// \p Path is the class's name, within that of the package's if it has one.
   ModelPrinter(const EntryPoint &Model, StringRef Path, HeaderParts &Parts)
       : Entry(Model), Path(Path), Name(unqualified(Path)), Parts(Parts) {
     renumberSymbols(Entry);
-    CppScope Reserved;
-    for (StringRef Own : {"Outputs", "loader_", "outputs", "symbols"})
-      Reserved.claim(Own);
-    Inputs = nameEach(Entry.Inputs, "input", Reserved, Parts);
-    if (Entry.Outputs.size() > 1 &&
-        none_of(Entry.Outputs, [](auto &Each) { return Each.Name.empty(); }))
-      Fields = nameEach(Entry.Outputs, "output", Reserved, Parts);
+    Inputs = nameEach(Entry.Inputs, "input", ownNames(), Parts);
+    Fields = outputFields(Entry);
+    Parts.Names.insert(Fields.begin(), Fields.end());
   }
 
   std::string declaration(unsigned Indent) const {
@@ -119,9 +122,12 @@ public:
           "TORCH_CHECK(loader_, "
        << toStringLiteral(Path.str() + " needs a loader") << ");\n}\n"
        << "inline auto " << Path << "::forward" << parameters(4) << " const -> "
-       << result() << " {\n"
-       << "  [[maybe_unused]] std::optional<int64_t> symbols[" << symbolCount()
-       << "];\n";
+       << result() << " {\n  torch_tidy_package_v1::made_for("
+       << toStringLiteral(Entry.Name);
+    for (const Port &Input : Entry.Inputs)
+      OS << ", " << toStringLiteral(typeOf(Input));
+    OS << ");\n  [[maybe_unused]] std::optional<int64_t> symbols["
+       << symbolCount() << "];\n";
     for (auto [Parameter, Input] : zip(Inputs, Entry.Inputs))
       OS << "  torch_tidy_package_v1::Input("
          << toStringLiteral(text("'{0}' of {1}", Parameter, Path)) << ", "
@@ -170,18 +176,11 @@ private:
 
 void printSeveral(const Signature &Package, StringRef Class,
                   HeaderParts &Parts) {
-  CppScope Members;
-  for (StringRef Own : {Class, StringRef("Outputs"), StringRef("forward"),
-                        StringRef("loader_"), StringRef("path")})
-    Members.claim(Own);
   std::string Classes, Getters, Fields;
   std::vector<std::string> Initialisers;
-  for (const EntryPoint &Entry : Package.Entries) {
-    std::string Getter = Members.claim(Entry.Name), Title = Getter;
-    Title.front() = toUpper(Title.front());
-    std::string Type = Members.claim(toTypeName(Title)),
-                Field = Members.claim(Getter + "_model_"),
-                Path = text("{0}::{1}", Class, Type);
+  for (auto [Entry, Names] : zip(Package.Entries, nameModels(Package, Class))) {
+    const auto &[Getter, Type, Field] = Names;
+    std::string Path = text("{0}::{1}", Class, Type);
     Parts.Names.insert({Getter, Type});
     ModelPrinter Model(Entry, Path, Parts);
     Classes += Model.declaration(2) + "\n";
@@ -194,16 +193,41 @@ void printSeveral(const Signature &Package, StringRef Class,
   Parts.Declarations +=
       text("class {0} {{\n public:\n{1}  // Loads every model.\n"
            "  explicit {0}(const std::string& path) : {2} {{}\n"
-           "{3}\n private:\n{4}};\n",
+           "{3}  void unwrap() = delete;  // Each model has its own "
+           "loader.\n\n private:\n{4}};\n",
            Class, Classes, join(Initialisers, ", "), Getters, Fields);
 }
 
 } // namespace
 
+std::vector<std::string> outputFields(const EntryPoint &Model) {
+  HeaderParts Unused;
+  if (Model.Outputs.size() < 2 ||
+      any_of(Model.Outputs, [](auto &Each) { return Each.Name.empty(); }))
+    return {};
+  return nameEach(Model.Outputs, "output", ownNames(), Unused);
+}
+
+std::vector<PackagedModel> nameModels(const Signature &Package,
+                                      StringRef Class) {
+  CppScope Members;
+  for (StringRef Own : {Class, StringRef("Outputs"), StringRef("forward"),
+                        StringRef("loader_"), StringRef("path")})
+    Members.claim(Own);
+  std::vector<PackagedModel> All;
+  for (const EntryPoint &Entry : Package.Entries) {
+    std::string Getter = Members.claim(Entry.Name), Title = Getter;
+    Title.front() = toUpper(Title.front());
+    All.push_back({Getter, Members.claim(toTypeName(Title)),
+                   Members.claim(Getter + "_model_")});
+  }
+  return All;
+}
+
 HeaderParts printPackage(const Signature &Package, StringRef Class) {
   HeaderParts Parts{Includes, "// A handle: copies share one loader.\n",
                     Support};
-  if (Package.Entries.size() > 1) {
+  if (Package.holdsSeveral()) {
     printSeveral(Package, Class, Parts);
     return Parts;
   }

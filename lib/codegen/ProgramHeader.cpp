@@ -112,6 +112,21 @@ void printMethod(const EntryPoint &Entry, StringRef Class, StringRef Name,
 
 } // namespace
 
+std::vector<ProgramMethod> nameMethods(const Signature &Program,
+                                       StringRef Class) {
+  CppScope Members = ownNames();
+  Members.claim(Class);
+  std::vector<std::string> Wanted;
+  Wanted.reserve(Program.Entries.size());
+  for (const EntryPoint &Entry : Program.Entries)
+    Wanted.push_back(Entry.Name);
+  std::vector<ProgramMethod> All;
+  for (auto [Entry, Name] : zip(Program.Entries, Members.claimAll(Wanted)))
+    All.push_back(
+        {Name, Entry.IsOptional ? Members.claim("has_" + Entry.Name) : ""});
+  return All;
+}
+
 HeaderParts printProgram(const Signature &Program, StringRef Class) {
   HeaderParts Parts{Includes, "", Support};
   Parts.Declarations = text("// A handle: copies share one Module. A tensor "
@@ -128,15 +143,15 @@ HeaderParts printProgram(const Signature &Program, StringRef Class) {
                             "module_(std::move(module)) {{}\n"
                             "  {1}& unwrap() const {{ return *module_; }\n",
                             Class, Module);
-  CppScope Reserved = ownNames();
-  Reserved.claim(Class);
-  std::vector<std::string> Wanted;
-  Wanted.reserve(Program.Entries.size());
-  for (const EntryPoint &Entry : Program.Entries)
-    Wanted.push_back(Entry.Name);
-  for (auto [Entry, Name] : zip(Program.Entries, Reserved.claimAll(Wanted))) {
-    Parts.Names.insert(Name);
-    printMethod(Entry, Class, Name, Parts);
+  for (auto [Entry, Own] : zip(Program.Entries, nameMethods(Program, Class))) {
+    Parts.Names.insert(Own.Name);
+    printMethod(Entry, Class, Own.Name, Parts);
+    if (Own.Test.empty())
+      continue;
+    Parts.Declarations += text("  bool {0}() const;\n", Own.Test);
+    Parts.Definitions += text("inline bool {0}::{1}() const {{\n"
+                              "  return module_->method_meta({2}).ok();\n}\n",
+                              Class, Own.Test, toStringLiteral(Entry.Name));
   }
   Parts.Declarations +=
       text("\n private:\n  std::shared_ptr<{0}> module_;\n};\n", Module);

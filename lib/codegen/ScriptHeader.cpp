@@ -29,10 +29,10 @@ const char Includes[] = R"(#include <ATen/core/enum_type.h>
 #include <variant>
 #include <vector>
 
-namespace torch_tidy_v1 {
+namespace torch_tidy_v2 {
 struct Access;
 class Check;
-}  // namespace torch_tidy_v1
+}  // namespace torch_tidy_v2
 )";
 
 template <typename Range, typename Function>
@@ -60,45 +60,27 @@ std::string asNewValue(CppVariable V) {
   return asParameter(V);
 }
 
-/// A default that C++ can spell is a default argument. Any other is left to the
-/// model, by an overload with fewer parameters.
-struct Overloads {
-  explicit Overloads(const CppMethod &M) : Source(M.Source->Parameters) {
-    FirstSpelt = Source.size();
-    while (FirstSpelt > 0 && toDefaultArgument(Source[FirstSpelt - 1]))
-      --FirstSpelt;
-    Required = FirstSpelt;
-    while (Required > 0 && Source[Required - 1].Default)
-      --Required;
-  }
+/// The parameter at \p Index, as Check::method takes it.
+std::string expectation(const Overloads &Forms, size_t Index) {
+  const MethodParameter &Own = Forms.Source[Index];
+  std::string Name = toStringLiteral(Own.HasOtherNames ? "" : Own.Name);
+  if (Index < Forms.Required)
+    return Name;
+  std::string Value =
+      Forms.defaultAt(Index).value_or("torch_tidy_v2::AnyDefault()");
+  return "{" + Name + ", " + (Value == "{}" ? "c10::IValue()" : Value) + "}";
+}
 
-  /// How many parameters each overload has.
-  std::vector<size_t> sizes() const {
-    std::vector<size_t> Result;
-    for (size_t Size = Required; Size < FirstSpelt; ++Size)
-      Result.push_back(Size);
-    Result.push_back(Source.size());
-    return Result;
-  }
-
-  std::optional<std::string> defaultAt(size_t Index) const {
-    return Index < FirstSpelt ? std::nullopt : toDefaultArgument(Source[Index]);
-  }
-
-  /// The parameter at \p Index, as Check::method takes it.
-  std::string expectation(size_t Index) const {
-    std::string Name = toStringLiteral(Source[Index].Name);
-    if (Index < Required)
-      return Name;
-    std::string Value =
-        defaultAt(Index).value_or("torch_tidy_v1::AnyDefault()");
-    return "{" + Name + ", " + (Value == "{}" ? "c10::IValue()" : Value) + "}";
-  }
-
-  ArrayRef<MethodParameter> Source;
-  size_t Required;
-  size_t FirstSpelt;
-};
+const std::map<StringRef, StringRef> ModeDefinitions = {
+    {"eval", "void eval() { self_.eval(); }"},
+    {"train", "void train(bool on = true) { self_.train(on); }"},
+    {"to", "void to(c10::Device device, bool non_blocking = false) { "
+           "self_.to(device, non_blocking); }\n"
+           "void to(c10::ScalarType dtype, bool non_blocking = false) { "
+           "self_.to(dtype, non_blocking); }\n"
+           "void to(c10::Device device, c10::ScalarType dtype, bool "
+           "non_blocking = false) {\n"
+           "  self_.to(device, dtype, non_blocking);\n}"}};
 
 class Printer {
 public:
@@ -112,9 +94,9 @@ public:
     for (const CppClass &Each : make_filter_range(Classes, isData))
       bind(Each);
     if (!Text.empty())
-      Parts.Support += "\nnamespace torch_tidy_v1 {\n\n" +
+      Parts.Support += "\nnamespace torch_tidy_v2 {\n\n" +
                        std::exchange(Text, "") +
-                       "}  // namespace torch_tidy_v1\n";
+                       "}  // namespace torch_tidy_v2\n";
     for (const CppClass &Each : Classes) {
       addNames(Each, Parts.Names);
       if (!isData(Each))
@@ -202,12 +184,23 @@ private:
       line() << "// Throws c10::Error, with every difference, if the model's "
                 "signature does not match.\n";
     line() << "explicit " << Class.Name << "(" << handleOf(Class) << ");\n";
-    line() << handleOf(Class) << " unwrap() const { return self_; }\n";
+    line() << Class.Name << "() = default;\n";
+    line() << handleOf(Class) << "& unwrap() const& { return self_; }\n";
+    line() << handleOf(Class) << " unwrap() && { return self_; }\n";
+    for (const std::string &Mode : Class.Modes)
+      for (StringRef Line : split(ModeDefinitions.at(Mode), '\n'))
+        line() << Line << "\n";
+    if (!Class.Tests.empty()) {
+      OS << "\n";
+      line() << "// A model may lack these members; to use one then throws.\n";
+    }
+    for (const std::string &Test : make_second_range(Class.Tests))
+      line() << "bool " << Test << "() const;\n";
     OS << (Class.Methods.empty() ? "" : "\n");
     for (const CppMethod &Each : Class.Methods)
       declare(Each);
     OS << (Class.Attributes.empty() ? "" : "\n");
-    for (const auto &[Source, Value, Setter] : Class.Attributes) {
+    for (const auto &[Source, Value, Setter, SharesLists] : Class.Attributes) {
       line() << Value.TypeName << " " << Value.Name << "() const;\n";
       if (!Setter.empty())
         line() << "void " << Setter << "(" << asNewValue(Value) << ");\n";
@@ -215,10 +208,10 @@ private:
   }
 
   void declare(const CppMethod &M) {
-    if (M.Source->ResultKeys)
+    if (M.Source->ResultKeys && !M.SharesLists)
       line() << "// Possible keys: "
              << commas(*M.Source->ResultKeys, toStringLiteral) << ".\n";
-    Overloads Forms(M);
+    Overloads Forms(*M.Source);
     for (size_t Size : Forms.sizes()) {
       std::vector<std::string> Parameters;
       for (size_t I = 0; I < Size; ++I) {
@@ -233,10 +226,9 @@ private:
   void closeClass(const CppClass &Class) {
     OS << "\n";
     OS.indent(Indent - 1) << "private:\n";
-    line() << "friend torch_tidy_v1::Access;\n";
-    line() << Class.Name << "() = default;\n";
-    line() << "static void check_members(torch_tidy_v1::Check&);\n";
-    line() << handleOf(Class) << " self_;\n";
+    line() << "friend torch_tidy_v2::Access;\n";
+    line() << "static void check_members(torch_tidy_v2::Check&);\n";
+    line() << "mutable " << handleOf(Class) << " self_;\n";
     Indent -= 2;
     line() << "};\n";
   }
@@ -263,58 +255,90 @@ private:
   void define(const CppClass &Class) {
     std::string Path = pathOf(Class);
     OS << "inline " << Path << "::" << Class.Name << "(" << handleOf(Class)
-       << " self) : self_(std::move(self)) {\n  torch_tidy_v1::Check::require<"
+       << " self) : self_(std::move(self)) {\n  torch_tidy_v2::Check::require<"
        << Class.Name << ">(self_, " << toStringLiteral(Path) << ");\n}\n";
     defineCheck(Class);
+    for (const auto &[Name, Test] : Class.Tests)
+      OS << "inline bool " << Path << "::" << Test
+         << "() const {\n  return torch_tidy_v2::has(self_, "
+         << toStringLiteral(Name) << ");\n}\n";
     for (const CppMethod &Each : Class.Methods)
       define(Path, Each);
-    for (const auto &[Source, Value, Setter] : Class.Attributes) {
+    for (const auto &[Source, Value, Setter, SharesLists] : Class.Attributes) {
       std::string Arguments = "(self_, " + toStringLiteral(Source->Name);
       OS << "inline auto " << Path << "::" << Value.Name << "() const -> "
-         << Value.TypeName << " {\n  return torch_tidy_v1::get<"
+         << Value.TypeName << " {\n  return torch_tidy_v2::get<"
          << Value.TypeName << ">" << Arguments << ");\n}\n";
       if (!Setter.empty())
         OS << "inline void " << Path << "::" << Setter << "("
-           << asNewValue(Value) << ") {\n  torch_tidy_v1::set" << Arguments
+           << asNewValue(Value) << ") {\n  torch_tidy_v2::set" << Arguments
            << ", value);\n}\n";
     }
     OS << "\n";
   }
 
   void define(StringRef Path, const CppMethod &M) {
-    for (size_t Size : Overloads(M).sizes()) {
+    for (size_t Size : Overloads(*M.Source).sizes()) {
       ArrayRef<CppVariable> Given = ArrayRef(M.Parameters).take_front(Size);
       printList("inline auto " + Path + "::" + M.Name,
                 to_vector(map_range(Given, asParameter)),
                 " const -> " + M.Result + " {");
-      OS << "  return torch_tidy_v1::call<" << M.Result << ">(self_, "
+      OS << "  return torch_tidy_v2::call<" << M.Result << ">(self_, "
          << toStringLiteral(M.Source->Name);
-      for (const CppVariable &Each : Given)
-        OS << ", " << Each.Name;
+      for (auto [Each, Own] : zip(Given, M.Source->Parameters))
+        OS << ", "
+           << (Own.IsOptional ? text("torch_tidy_v2::extra({0})", Each.Name)
+                              : Each.Name);
       OS << ");\n}\n";
+    }
+  }
+
+  void startCheck(StringRef Name, bool IsOptional) {
+    OS << "  ";
+    if (IsOptional)
+      OS << "if (check.offers(" << toStringLiteral(Name) << ")) ";
+  }
+
+  void defineCheck(const CppMethod &M) {
+    Method Common = *M.Source;
+    erase_if(Common.Parameters, std::mem_fn(&MethodParameter::IsOptional));
+    size_t Count = Common.Parameters.size();
+    std::string Name = toStringLiteral(Common.Name);
+    startCheck(Common.Name, Common.IsOptional);
+    OS << "check.method<" << M.Result;
+    for (const CppVariable &Parameter :
+         ArrayRef(M.Parameters).take_front(Count))
+      OS << ", " << Parameter.TypeName;
+    Overloads Forms(*M.Source);
+    OS << ">(\n      " << Name << ", {"
+       << commas(seq(Count), [&](size_t I) { return expectation(Forms, I); })
+       << "},\n      "
+       << toStringLiteral(toString(Common).substr(Common.Name.size()))
+       << ");\n";
+    for (size_t I = Count; I < M.Parameters.size(); ++I) {
+      const MethodParameter &Own = M.Source->Parameters[I];
+      const std::string &Spelt = M.Parameters[I].TypeName;
+      OS << "  check.parameter<" << Spelt
+         << (Own.Takes.Is == Type::Optional ? "" : "::value_type") << ">("
+         << Name << ", " << I << ", "
+         << toStringLiteral(Own.Name + ": " + toString(Own.Takes)) << ");\n";
     }
   }
 
   void defineCheck(const CppClass &Class) {
     OS << "inline void " << pathOf(Class)
-       << "::check_members([[maybe_unused]] torch_tidy_v1::Check& check) {\n";
-    for (const CppMethod &Each : Class.Methods) {
-      OS << "  check.method<" << Each.Result;
-      for (const CppVariable &Parameter : Each.Parameters)
-        OS << ", " << Parameter.TypeName;
-      Overloads Forms(Each);
-      const std::string &Name = Each.Source->Name;
-      OS << ">(\n      " << toStringLiteral(Name) << ", {"
-         << commas(seq(Each.Parameters.size()),
-                   [&](size_t I) { return Forms.expectation(I); })
-         << "},\n      "
-         << toStringLiteral(toString(*Each.Source).substr(Name.size()))
-         << ");\n";
-    }
-    for (const auto &[Source, Value, Setter] : Class.Attributes)
-      OS << (Setter.empty() ? "  check.constant<" : "  check.attribute<")
+       << "::check_members([[maybe_unused]] torch_tidy_v2::Check& check) {\n";
+    for (const CppMethod &Each : Class.Methods)
+      if (!Each.SharesLists)
+        defineCheck(Each);
+    for (const auto &[Source, Value, Setter, SharesLists] : Class.Attributes) {
+      if (SharesLists)
+        continue;
+      startCheck(Source->Name, Source->IsOptional);
+      OS << (Setter.empty() ? "check.constant<" : "check.attribute<")
          << Value.TypeName << ">(" << toStringLiteral(Source->Name) << ", "
          << toStringLiteral(toString(Source->Holds)) << ");\n";
+    }
     OS << "}\n";
   }
 

@@ -1,4 +1,5 @@
 #include "lib/collect/Names.h"
+#include "lib/collect/Generated.h"
 #include "lib/support/LlvmCompat.h"
 #include "lib/support/Text.h"
 #include "clang/AST/DeclTemplate.h"
@@ -104,7 +105,7 @@ Symbol Names::idOf(const CXXRecordDecl &Declared) {
     Id += "<" + listOf(Instance->getTemplateArgs().asArray()) + ">";
   const CXXRecordDecl *Pattern = Record.getTemplateInstantiationPattern();
   const CXXRecordDecl &Written = Pattern ? *Pattern : Record;
-  if (isProject(Written)) {
+  if (isProject(Written) || Sources.isGenerated(Written)) {
     Id += placeOf(Written);
     // One use of a macro can declare several.
     if (unsigned Earlier = Namesakes[Id]++)
@@ -194,6 +195,11 @@ void Names::describeRecord(const CXXRecordDecl &Record, CppType &Described) {
     for (const CXXBaseSpecifier &Base : Record.getDefinition()->bases())
       if (!Base.getType()->isDependentType())
         Described.Bases.push_back(idOf(Base.getType()));
+  if (Record.hasDefinition() && Sources.isGenerated(Record)) {
+    GeneratedClass Own =
+        describeGenerated(*this, *Record.getDefinition(), Described);
+    Result.Generated.push_back(std::move(Own));
+  }
 }
 
 void Names::describeEnum(const EnumDecl &Enum, CppType &Described) {
@@ -236,6 +242,8 @@ CppType Names::describe(QualType T) {
     Described.Id =
         Symbol(pathOf(Enum) +
                (isProject(Enum) ? placeOf(*Enum.getCanonicalDecl()) : ""));
+    if (Sources.isGenerated(Enum))
+      Result.Generated.push_back(describeGenerated(*this, Enum, Described));
   } else if (T->isReferenceType()) {
     Wraps(CppType::Reference, T->getPointeeType(),
           T->isRValueReferenceType() ? "&&" : "&");

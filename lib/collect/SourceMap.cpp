@@ -1,4 +1,5 @@
 #include "lib/collect/SourceMap.h"
+#include "lib/support/Text.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/xxhash.h"
@@ -20,6 +21,27 @@ Symbol SourceMap::pathOf(SourceLocation Loc) {
     Entry->second = Symbol(Root.relative(Path));
   }
   return Entry->second;
+}
+
+bool SourceMap::isGenerated(SourceLocation Loc) {
+  FileID File = SM.getFileID(SM.getExpansionLoc(Loc));
+  auto [Entry, IsNew] = Generated.try_emplace(File);
+  if (IsNew)
+    Entry->second = isGeneratedHeader(SM.getBufferData(File));
+  return Entry->second;
+}
+
+bool SourceMap::isGenerated(const TagDecl &D) {
+  const auto *Outermost = &D;
+  while (const auto *Outer = dyn_cast<TagDecl>(Outermost->getDeclContext()))
+    Outermost = Outer;
+  // The first test saves reading each file of each library.
+  return Outermost->getDefinition() && D.getLocation().isValid() &&
+         !Outermost->getDefinition()
+              ->lookup(&D.getASTContext().Idents.get("unwrap"))
+              .empty() &&
+         !Outermost->isDependentContext() &&
+         isGenerated(Outermost->getDefinition()->getLocation());
 }
 
 SourceFile &SourceMap::fileOf(FileID File) {

@@ -14,7 +14,11 @@ class SourceMap {
 public:
   SourceMap(const clang::ASTContext &AST, const ProjectRoot &Root);
 
-  bool isLibrary(clang::SourceLocation Loc) { return Libraries.contains(Loc); }
+  bool isLibrary(clang::SourceLocation Loc) {
+    return Libraries.contains(Loc) || isGenerated(Loc);
+  }
+  /// Whether \p D is a type, or in one, that `model header` wrote.
+  bool isGenerated(const clang::TagDecl &D);
 
   /// The token at \p Loc, or the use of the macro whose body holds it. Invalid
   /// in a library.
@@ -32,6 +36,7 @@ public:
   std::vector<SourceFile> takeFiles();
 
 private:
+  bool isGenerated(clang::SourceLocation Loc);
   SourceFile &fileOf(clang::FileID File);
   Location at(clang::SourceLocation FileLoc, unsigned Length);
   void inheritSuppressions(clang::SourceLocation MacroLoc, const Location &Use);
@@ -42,6 +47,7 @@ private:
   const ProjectRoot &Root;
   LibraryFiles Libraries;
   llvm::DenseMap<clang::FileID, Symbol> Paths;
+  llvm::DenseMap<clang::FileID, bool> Generated;
   std::map<Symbol, SourceFile> Files;
 };
 

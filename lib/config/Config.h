@@ -77,6 +77,9 @@ struct Config {
   std::vector<WrittenSetting> Written;
   /// A load call with a constant path binds that file.
   bool FindsModels = true;
+  /// Files to read in the place of models, which are as summaries name them.
+  /// No configuration file sets this.
+  std::map<std::string, std::string> Substitutes;
 };
 
 /// Whether \p Place, as `bind` takes it, is a glob of sources and not a name.

@@ -28,6 +28,8 @@ Value successOf(LibraryCall &C, const Value &Held);
 /// The EValue that is output \p Index of this call. \p Tensor may be empty.
 Value outputAt(Frame &Run, ScriptValue Model, const EntryPoint &Entry,
                size_t Index, const Value &Tensor);
+/// The EValue that a generated class makes from \p Item, of type \p T.
+Value toEValue(Frame &Run, const Value &Item, const CppType &T);
 /// What the EValue \p Item holds; Other if that is not known.
 Saved::Kind kindOf(const Datum &Item);
 

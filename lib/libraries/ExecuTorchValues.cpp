@@ -70,6 +70,14 @@ static Saved::Kind kindOf(const Program &Code, const CppType &T) {
                                     : Saved::Other;
 }
 
+Value toEValue(Frame &Run, const Value &Item, const CppType &T) {
+  if (T.Name.text() == EValue)
+    return Item;
+  Saved::Kind Is = kindOf(Run.Code, T);
+  return makeTerm(Boxed{typeFor(Run, Is == Saved::Other ? Saved::String : Is)},
+                  {Item});
+}
+
 static Ruling create(LibraryCall &C) {
   Frame &Run = C.Run;
   if (C.size() == 0)

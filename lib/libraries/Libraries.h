@@ -30,6 +30,7 @@ void addStandardUtilities(Rules &Meanings);
 void addTensorSubclasses(Rules &Meanings);
 void addTensors(Rules &Meanings);
 void addTorchScript(Rules &Meanings);
+void addTypedHeaders(Rules &Meanings);
 
 /// \p Usual, after rules that follow the gradients of a bucket.
 Rules followingBuckets(const Rules &Usual);
@@ -51,7 +52,7 @@ inline void addLibraries(Rules &Meanings) {
                    addOutputs,         addScriptContainers,
                    addTensors,         addStandardUtilities,
                    addStandardStrings, addStandardContainers,
-                   addStandardSystem})
+                   addStandardSystem,  addTypedHeaders})
     Add(Meanings);
 }
 

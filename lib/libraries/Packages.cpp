@@ -157,8 +157,10 @@ static Attempts runWith(LibraryCall &C, const ScriptValue &Model,
     Offers.push_back({&Entry.Inputs[Index],
                       describePort("input", Entry.Inputs, Index), Item});
   return fitTensors(
-      Run, Model, Entry, Offers, tensors::Intake::Trusted, SoFar,
-      [&](ArrayRef<Value> Tensors) {
+      Run, Model, Entry, Offers,
+      C.detail() == "tested" ? tensors::Intake::Tested
+                             : tensors::Intake::Trusted,
+      SoFar, [&](ArrayRef<Value> Tensors) {
         std::vector<Value> Results = Tensors;
         for (Value &One : Results)
           if (One.empty())
@@ -309,6 +311,7 @@ static Ruling update(LibraryCall &C) {
 constexpr Row AccessRows[] = {
   {Loader, "<new>", createLoader},
   {PackageClasses, "run boxed_run run_with_cuda_stream run_with_xpu_stream", run},
+  {Loader, "<forward>", run, "tested"},
   {PackageClasses, "load_constants update_constant_buffer update_constant_buffer_from_cpu update_inactive_constant_buffer", update},
 };
 constexpr Row OtherRows[] = {

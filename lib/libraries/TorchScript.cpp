@@ -5,6 +5,7 @@
 #include "lib/libraries/Libraries.h"
 #include "lib/libraries/Standard.h"
 #include "lib/link/Shape.h"
+#include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -124,8 +125,14 @@ static Ruling probe(LibraryCall &C) {
   Value Names = textOf(C, 1);
   Attempts All =
       lookUp(C, Names, [&](const ScriptValue &Module, StringRef Name) {
-        return Attempts{OfMethod ? findMethod(Run, Module, Name)
-                                 : findAttribute(Run, Module, Name)};
+        Attempt Own = OfMethod || (C.detail() == "any" &&
+                                   Module.definition()->findMethod(Name))
+                          ? findMethod(Run, Module, Name)
+                          : findAttribute(Run, Module, Name);
+        Own.Member =
+            Symbol(Module.Path.empty() ? Name.str()
+                                       : text("{0}.{1}", Module.Path, Name));
+        return Attempts{Own};
       });
   for (Attempt &Own : All) {
     const Cause *Asks = Own.Doubt && Own.Doubt->Is == Cause::Failed
@@ -260,6 +267,7 @@ constexpr Row AccessRows[] = {
   {Modules, "attr", attribute},
   {Modules, "setattr", setAttribute},
   {Modules, "hasattr find_method", probe},
+  {Modules, "<has>", probe, "any"},
   {Modules, "get_property", property},
   {Modules, "register_attribute register_buffer register_parameter register_module define clone_method", addName},
   {"c10::ClassType", "addAttribute addOrCheckAttribute addParameter addBuffer addConstant addMethod", addName, "any"},

@@ -72,6 +72,12 @@ void Program::addFunctions(ArrayRef<const Summary *> Summaries) {
     findUses(*F);
 }
 
+const GeneratedClass *Program::findGenerated(Symbol Id, Symbol Name) const {
+  const CppType *Base =
+      Generated.empty() ? nullptr : findBase(type(Id), Name.text());
+  return Base ? findGenerated(Base->Id) : nullptr;
+}
+
 void Program::findUses(const Function &F) {
   SmallSetVector<const Function *, 8> Used;
   auto Add = [&](ArrayRef<const Function *> More) {
@@ -96,6 +102,9 @@ void Program::findUses(const Function &F) {
 }
 
 void Program::addTypes(ArrayRef<const Summary *> Summaries) {
+  for (const Summary *Unit : Summaries)
+    for (const GeneratedClass &Next : Unit->Generated)
+      Generated.try_emplace(Next.Id, &Next);
   for (const Summary *Unit : Summaries) {
     append_range(Classes, make_pointer_range(Unit->Classes));
     for (const Global &Variable : Unit->Globals)

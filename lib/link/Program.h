@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
 
@@ -25,6 +26,7 @@ public:
   llvm::ArrayRef<const Function *> functions() const { return Functions; }
   llvm::ArrayRef<const Class *> classes() const { return Classes; }
   llvm::ArrayRef<const Global *> globals() const { return Globals; }
+  auto generatedClasses() const { return llvm::make_second_range(Generated); }
   /// By place.
   llvm::ArrayRef<const WrittenMethod *> writtenMethods() const {
     return Written;
@@ -50,6 +52,11 @@ public:
   const CppType *findBase(const CppType &T, llvm::StringRef Name) const;
 
   const Class *findClass(Symbol Id) const { return ClassById.lookup(Id); }
+  const GeneratedClass *findGenerated(Symbol Id) const {
+    return Generated.lookup(Id);
+  }
+  /// The generated class called \p Name that the type \p Id is or derives from.
+  const GeneratedClass *findGenerated(Symbol Id, Symbol Name) const;
   const Global *findGlobal(Symbol Id) const { return GlobalById.lookup(Id); }
   const Field *findField(Symbol Id) const { return Fields.lookup(Id).first; }
   const Class *ownerOf(Symbol FieldId) const {
@@ -85,6 +92,7 @@ private:
   std::vector<const WrittenMethod *> Written;
   llvm::DenseMap<Symbol, const CppType *> Types;
   llvm::DenseMap<Symbol, const Class *> ClassById;
+  llvm::DenseMap<Symbol, const GeneratedClass *> Generated;
   llvm::DenseMap<Symbol, const Global *> GlobalById;
   llvm::DenseMap<Symbol, std::pair<const Field *, const Class *>> Fields;
   Index<Symbol, Symbol> Derived;

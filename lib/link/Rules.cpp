@@ -51,6 +51,11 @@ ArrayRef<const Row *> Rules::find(Symbol Scope, Symbol Name, bool IsProject,
   if (!IsNew)
     return Rows;
 
+  if (!IsProject && Code.findGenerated(First, Scope)) {
+    append_range(Rows, ByName.lookup(keyOf("<generated>", "*")));
+    return Rows;
+  }
+
   // What the project overrides or hides is no longer the library's.
   SmallVector<StringRef> Scopes;
   for (Symbol Subject : {First, Second})

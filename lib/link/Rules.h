@@ -27,7 +27,8 @@ using CallRule = std::optional<Value> (*)(LibraryCall &);
 /// apply to the classes derived from it, and to free operators on it. The scope
 /// "<project>" matches each call of a function of the project's, and
 /// "<language>" has dynamic_cast, typeid, <<<>>>, and the operators and the
-/// "<convert>" of a pointer, or of a number that is a Term.
+/// "<convert>" of a pointer, or of a number that is a Term. A member of a
+/// generated class has only the rows of "<generated>".
 ///
 /// The name "*" matches every call in the scope, after the rows that name it.
 /// "<new>" is a constructor, "<convert>" a conversion operator, "<items>" what

@@ -31,6 +31,8 @@ struct Fault {
   std::string RelatedNote;
   bool IsRisk = false;     ///< It is a warning at most.
   std::vector<Note> Steps; ///< How its operands came to be as they are.
+  /// Faults that share this, if it is set, have one cure and make one finding.
+  Symbol Root;
 };
 
 /// Why a value is not known. These are interned.

@@ -22,10 +22,9 @@ public:
         Target(findLookupText(History.Modules, Lookup)),
         Class(Target ? Target->Class : Lookup.Access.Class),
         IsConst(Target && Target->OwnerIsConst),
-        // Until its constructor ends, a member may not hold what is registered.
-        IsSafe(Target && Target->IsDirect &&
-               Lookup.Access.Judged.isVerified() &&
-               !Lookup.MayBeWhileBuilding) {
+        IsSafe(Target && Target->IsDirect && Lookup.Access.Judged.isVerified()),
+        MayBeWhileBuilding(Lookup.MayBeWhileBuilding) {
+    IsSafe &= !MayBeWhileBuilding || !Target || Target->Container.empty();
     if (Target && !Target->Container.empty())
       IsSafe &= History.isSettled(Target->Container,
                                   Lookup.Path.front().Held.Builder);
@@ -53,6 +52,8 @@ private:
   Symbol Class;
   bool IsConst;
   bool IsSafe;
+  /// Until its constructor ends, a member may not hold what is registered.
+  bool MayBeWhileBuilding;
   Stop Last;
   MemberRoute Route;
   std::vector<Edit> Edits;
@@ -84,7 +85,7 @@ const Field *RouteBuilder::findMember(const PathStep &Step) const {
 std::optional<Stop> RouteBuilder::useMember(const PathStep &Step) {
   if (const Field *Member = findMember(Step)) {
     checkAccess(*Member);
-    IsSafe &= Step.Held.Kept &&
+    IsSafe &= !MayBeWhileBuilding && Step.Held.Kept &&
               is_contained(Step.Held.Kept->AlwaysIn, Member->Id) &&
               History.isSettled(Member->Id, Step.Held.Builder) &&
               History.Known.isClosed({Class, /*IsExact=*/false, nullptr});
@@ -102,7 +103,8 @@ std::optional<Stop> RouteBuilder::useMember(const PathStep &Step) {
   if (!Step.Held.Builtin || Step.Held.Builtin->Is != LayerNames::AsMember ||
       (Class != Step.Owner.Class && !Code.isA(Class, Step.Owner.Class)))
     return std::nullopt;
-  IsSafe &= History.isLayerMemberSettled(Step.Name);
+  IsSafe &= History.isLayerMemberSettled(Step.Name) &&
+            (!MayBeWhileBuilding || !Route.Missing.empty());
   SmallVector<Instance, 1> Child = modulesIn(Code, Step.Held.Item);
   return Stop{Step.Name, Child.empty()
                              ? ModuleForm{ModuleForm::Tensor}
@@ -145,7 +147,6 @@ std::optional<Stop> RouteBuilder::addMember(const PathStep &Step) {
   std::string Declaration = text(
       "{0} {1}", IsTensor ? "torch::Tensor" : Type.Spelling.text(), Added.Name);
   Route.Missing.emplace_back(Declaration, Owner->Name);
-  IsSafe = false;
 
   for (Symbol Id : Code.withDerived(Owner->Id))
     if (is_contained(Code.findClass(Id)->TakenNames, Added.Name))
@@ -250,7 +251,8 @@ MemberRoute RouteBuilder::finish() {
   Route.Repair = {
       text(Route.Missing.empty() ? "use '{0}'" : "add the member and use '{0}'",
            Route.Spelling),
-      IsSafe, std::move(Edits)};
+      IsSafe && Route.Missing.empty(), std::move(Edits)};
+  Route.KeepsBehaviour = IsSafe;
   return Route;
 }
 

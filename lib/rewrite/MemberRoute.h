@@ -11,6 +11,8 @@ struct MemberRoute {
   /// Members that it needs and that do not exist yet, and their classes.
   std::vector<std::pair<std::string, Symbol>> Missing;
   std::optional<Fix> Repair;
+  /// One that adds a member may do so, and still be no safe fix.
+  bool KeepsBehaviour = false;
   std::string Obstacle; ///< Why there is no fix, if that is worth saying.
 };
 

@@ -161,7 +161,8 @@ private:
                        "ones may be gone");
     for (const std::string &Key : Before)
       if (!is_contained(*After.ResultKeys, Key))
-        add(true, text("result key '{0}' was removed", Key));
+        Changes.push_back(
+            {Path, text("result key '{0}' was removed", Key), true, Key});
     for (const std::string &Key : *After.ResultKeys)
       if (!is_contained(Before, Key))
         add(false, text("result key '{0}' was added", Key));

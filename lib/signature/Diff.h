@@ -10,6 +10,7 @@ struct Change {
   std::string Path;
   std::string Description;
   bool CanBreak = false; ///< Code that suits the old model may now fail.
+  std::string Key;       ///< The key that a result lost, if that is the change.
 };
 
 /// Compares by where types are used, so renaming a class changes nothing. A

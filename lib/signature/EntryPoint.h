@@ -69,6 +69,7 @@ struct EntryPoint {
   std::vector<Port> Inputs, Outputs, Weights;
   /// Sizes of its inputs may have to agree in ways that it does not state.
   bool HasHiddenRelations = false;
+  bool IsOptional = false; ///< See Merge.h.
 };
 
 /// Whether a size of an input varies, and has no formula.

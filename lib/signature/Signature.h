@@ -17,6 +17,7 @@ struct Attribute {
   /// Some method of the model may assign to it, or change something that it
   /// holds, so freezing may keep it.
   bool IsAssigned = false;
+  bool IsOptional = false; ///< See Merge.h.
 };
 
 struct MethodParameter {
@@ -25,6 +26,8 @@ struct MethodParameter {
   /// As TorchScript spells it; "..." if the archive keeps it out of the code.
   std::optional<std::string> Default;
   bool IsKeywordOnly = false; ///< Never in TorchScript: saving forgets it.
+  bool IsOptional = false;    ///< See Merge.h.
+  bool HasOtherNames = false; ///< In others of the models that were merged.
 };
 
 struct Method {
@@ -36,6 +39,7 @@ struct Method {
   /// Its statements, each "names = expression" or "return expression", with
   /// "..." for what a branch or a loop assigns. Empty if they are not known.
   std::vector<std::string> Steps;
+  bool IsOptional = false; ///< See Merge.h.
 };
 
 /// A named type. A NamedTuple's fields, in order, are its attributes, and an
@@ -53,6 +57,8 @@ struct Definition {
   /// Methods are in order of name, and attributes of kind and then name, so a
   /// look-up bisects. Reading a model sets this; adding a member must clear it.
   bool IsSorted = false;
+  /// Names that a model may have, but whose types are not known. See Merge.h.
+  std::vector<std::string> Untyped;
 
   const Attribute *findAttribute(llvm::StringRef Wanted) const;
   const Method *findMethod(llvm::StringRef Wanted) const;
@@ -73,7 +79,9 @@ struct Signature {
   std::string Unreadable;
   /// The models of a Package, or the methods of a Program, in order of name.
   std::vector<EntryPoint> Entries;
+  bool HasOtherEntries = false; ///< Which select() left out.
 
+  bool holdsSeveral() const { return Entries.size() > 1 || HasOtherEntries; }
   bool hasEntries() const {
     return Is == Format::Package || Is == Format::Program;
   }

@@ -296,6 +296,8 @@ void Printer::print() {
     print(T);
   for (const Class &C : Unit.Classes)
     print(C);
+  for (const GeneratedClass &Next : Unit.Generated)
+    OS << "generated " << spell(Next.Id) << " in " << Next.File << '\n';
   for (const Global &Next : Unit.Globals) {
     OS << "global " << Next.Name;
     flag("const", Next.IsConst);

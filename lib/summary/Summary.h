@@ -120,6 +120,26 @@ struct Global {
   bool IsExternal = false;
 };
 
+/// What a statement of a generated function calls, and the strings in it.
+struct GeneratedStatement {
+  std::vector<Symbol> Calls, Strings;
+};
+
+/// A method, a field or an enumerator. A constructor has no name.
+struct GeneratedMember {
+  Symbol Name;
+  Symbol Type;
+  std::vector<GeneratedStatement> Body;
+};
+
+/// A class or an enum of a header that `model header` wrote. Such a header is a
+/// library, and its class is taken to derive from what it wraps.
+struct GeneratedClass {
+  Symbol Id;
+  Symbol File;
+  std::vector<GeneratedMember> Members;
+};
+
 /// What one translation unit shows, as plain data.
 struct Summary {
   Symbol MainFile;
@@ -135,6 +155,7 @@ struct Summary {
   std::vector<Finding> Findings;
   /// Functions that were not summarised, and why.
   std::vector<Note> Abandoned;
+  std::vector<GeneratedClass> Generated;
 };
 
 } // namespace torch_tidy

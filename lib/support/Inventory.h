@@ -29,6 +29,10 @@ struct InventoryAccess {
   /// As Finding::Scope. A baseline tells accesses apart by it.
   Symbol Scope;
   bool IsReported = false; ///< A check reports a fault in it.
+  /// For a look-up in an nn::Module: the edits that make it typed and keep its
+  /// behaviour, or else why there are none.
+  std::vector<Edit> Migration;
+  std::string Obstacle;
 };
 
 /// A member of a bound model, and the places that reach it.
@@ -41,6 +45,15 @@ struct ModelMember {
 struct InventoryModel {
   std::string File;
   std::vector<ModelMember> Members;
+};
+
+/// A place that reaches a member of a bound model, or asks for one that the
+/// model may lack.
+struct MemberUse {
+  std::string File, Path;
+  Location Where;
+  bool IsTest = false;
+  Symbol Through; ///< The name of the generated class that it calls, if any.
 };
 
 struct InventoryHook {
@@ -67,12 +80,14 @@ struct InventoryCommHook {
   Note Reason;
 };
 
-/// All that was seen, whether or not it is a finding. Each list is sorted.
+/// All that was seen, whether or not it is a finding. Each list but the last is
+/// sorted.
 struct Inventory {
   std::vector<InventoryAccess> Accesses;
   std::vector<InventoryModel> Models;
   std::vector<InventoryGpuPath> GpuPaths;
   std::vector<InventoryCommHook> CommHooks;
+  std::vector<MemberUse> Uses;
 };
 
 } // namespace torch_tidy

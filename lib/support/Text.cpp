@@ -46,6 +46,20 @@ bool namesEntity(StringRef Name, StringRef Qualified) {
          (Qualified.empty() || Qualified.ends_with("::"));
 }
 
+bool isGeneratedHeader(StringRef Text) {
+  return Text.rtrim().ends_with("// NOLINTEND") &&
+         Text.contains("// Generated from") &&
+         Text.contains("namespace torch_tidy_");
+}
+
+std::string shellWord(StringRef Word) {
+  if (!Word.empty() && all_of(Word, [](char C) {
+        return isAlnum(C) || StringRef("_-+./:=").contains(C);
+      }))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
+}
+
 StringRef unqualified(StringRef Qualified) {
   size_t Last = Qualified.rfind("::");
   return Last == StringRef::npos ? Qualified : Qualified.substr(Last + 2);

@@ -30,6 +30,13 @@ std::optional<std::string> nearestName(llvm::StringRef Name,
 /// Whether \p Name, as a user wrote it, is \p Qualified or its last components.
 bool namesEntity(llvm::StringRef Name, llvm::StringRef Qualified);
 
+/// Whether \p Text is a header that `model header` wrote, in any release. It
+/// may have been formatted since, and given a licence.
+bool isGeneratedHeader(llvm::StringRef Text);
+
+/// \p Word as a shell takes it.
+std::string shellWord(llvm::StringRef Word);
+
 /// "Net" for "app::Net".
 llvm::StringRef unqualified(llvm::StringRef Qualified);
 

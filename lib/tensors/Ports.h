@@ -13,6 +13,7 @@ namespace torch_tidy::tensors {
 /// What becomes of a tensor that a model is given.
 enum class Intake : uint8_t {
   Trusted, ///< AOTInductor reads its memory as if it suited.
+  Tested,  ///< Its generated class throws first.
   Copied,  ///< ExecuTorch tests it, and copies it into a buffer of its own.
   Resized, ///< As does its ATen mode, whose buffers have no fixed size.
 };

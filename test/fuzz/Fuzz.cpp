@@ -51,7 +51,7 @@ static Error exercise(Expected<Signature> Model) {
           "a signature does not differ from itself");
   if (!Model->Entries.empty() &&
       all_of(Model->Entries, std::mem_fn(&EntryPoint::IsKnown))) {
-    require(generateHeader(*Model, "Model", "input"));
+    require(generateHeader(*Model, "Model", {"input"}));
     // Its last entry stands for another release of its first.
     std::string First = Again.Entries.front().Name;
     Again.Entries = {Again.Entries.back()};
@@ -60,7 +60,7 @@ static Error exercise(Expected<Signature> Model) {
   }
   if (!Model->hasCode())
     return Error::success();
-  require(generateHeader(*Model, "Model", "input"));
+  require(generateHeader(*Model, "Model", {"input"}));
 
   // Any two of its modules make a pair of models to compare.
   for (const auto &[Name, Class] : Model->Definitions)

@@ -79,12 +79,15 @@ Limits LimitOptions::limits() const {
 }
 
 InputOptions::InputOptions(cl::SubCommand &Owner)
-    : Paths(cl::Positional, cl::desc("[PATH...] [-- COMPILER_FLAGS]"),
+    : RunOptions(Owner),
+      Paths(cl::Positional, cl::desc("[PATH...] [-- COMPILER_FLAGS]"),
             cl::cat(inputCategory()), cl::sub(Owner)),
       Database("p", cl::value_desc("BUILD_DIR"),
                cl::desc("The folder of compile_commands.json"),
-               cl::cat(inputCategory()), cl::sub(Owner)),
-      Libtorch("libtorch", cl::value_desc("DIR"),
+               cl::cat(inputCategory()), cl::sub(Owner)) {}
+
+RunOptions::RunOptions(cl::SubCommand &Owner)
+    : Libtorch("libtorch", cl::value_desc("DIR"),
                cl::desc("Where libtorch is, if no compile database says"),
                cl::cat(inputCategory()), cl::sub(Owner)),
       Configuration(Owner), Bounds(Owner),
@@ -107,7 +110,7 @@ SourceRequest InputOptions::sourceRequest() const {
           Libtorch};
 }
 
-ParseOptions InputOptions::parseOptions() const {
+ParseOptions RunOptions::parseOptions() const {
   ParseOptions Options;
   Options.Allowed = Bounds.limits();
   Options.ParsesInFull = FullParse;
@@ -122,24 +125,63 @@ ParseOptions InputOptions::parseOptions() const {
   return Options;
 }
 
-Expected<Analysis> InputOptions::analyse() const {
-  Expected<ConfigOverrides> Overrides = Configuration.overrides();
-  if (!Overrides)
-    return Overrides.takeError();
-  Expected<Selection> Found = selectSources(sourceRequest());
+Expected<Project> RunOptions::open(const SourceRequest &Request,
+                                   const ConfigOverrides &Overrides) const {
+  Expected<Selection> Found = selectSources(Request);
   if (!Found)
     return Found.takeError();
-  if (!Overrides->ChangedSince.empty())
-    if (Error Problem = checkRevision(Overrides->ChangedSince, Found->Root))
+  if (!Overrides.ChangedSince.empty())
+    if (Error Problem = checkRevision(Overrides.ChangedSince, Found->Root))
       return Problem;
-  Configurations Configs(*Overrides, Found->Root);
+  Configurations Configs(Overrides, Found->Root);
   ParseOptions Options = parseOptions();
   Expected<std::vector<Unit>> Units =
       summarise(Found->Jobs, Found->Root, Configs, Options);
   if (!Units)
     return Units.takeError();
-  return conclude(std::move(*Units), Found->Root, Configs,
-                  Found->IsWholeDatabase, Options.Allowed, Options.Store);
+  Expected<Analysis> Run =
+      conclude(std::move(*Units), Found->Root, Configs, Found->IsWholeDatabase,
+               Options.Allowed, Options.Store);
+  if (!Run)
+    return Run.takeError();
+  return Project{std::move(Found->Jobs), std::move(Configs), std::move(Options),
+                 std::move(*Run)};
+}
+
+Expected<Project> RunOptions::openWhole(const std::string &Database) const {
+  for (const cl::Option *Idle :
+       {&Configuration.Checks, &Configuration.ChangedSince})
+    if (Idle->getNumOccurrences())
+      return failure("this command reads all of the code, so it cannot take "
+                     "--{0}",
+                     Idle->ArgStr);
+  Expected<ConfigOverrides> Overrides = Configuration.overrides();
+  if (!Overrides)
+    return Overrides.takeError();
+  Overrides->Checks = "*";
+  SourceRequest Request{{}, Database, Command::compilerFlags(), Libtorch};
+  if (Database.empty() && Request.Flags)
+    Request.Paths = {"."};
+  Expected<Project> Whole = open(Request, *Overrides);
+  if (!Whole)
+    return Whole;
+  // A use in a file that did not parse would be missed.
+  for (const UnanalysedFile &File : Whole->Run.Unanalysed)
+    if (File.FailsRun)
+      return failure("{0} was not analysed, so its uses of models are not "
+                     "known: {1}",
+                     File.File, File.Reason);
+  return Whole;
+}
+
+Expected<Analysis> InputOptions::analyse() const {
+  Expected<ConfigOverrides> Overrides = Configuration.overrides();
+  if (!Overrides)
+    return Overrides.takeError();
+  Expected<Project> Opened = open(sourceRequest(), *Overrides);
+  if (!Opened)
+    return Opened.takeError();
+  return std::move(Opened->Run);
 }
 
 } // namespace torch_tidy

@@ -34,20 +34,20 @@ struct LimitOptions {
   llvm::cl::opt<bool> Verbose;
 };
 
-/// The options that say what to analyse, and how. Constructing this registers
-/// them.
-struct InputOptions {
-  explicit InputOptions(llvm::cl::SubCommand &Owner);
+/// The options that say how to analyse. Constructing this registers them.
+struct RunOptions {
+  explicit RunOptions(llvm::cl::SubCommand &Owner);
 
   /// Parses, links and decides. The files that could not be analysed are listed
   /// apart, and also among the outcome's problems if they fail the run.
-  llvm::Expected<Analysis> analyse() const;
+  llvm::Expected<Project> open(const SourceRequest &Request,
+                               const ConfigOverrides &Overrides) const;
+  /// Likewise with every check, for a command that needs all of the code in
+  /// \p Database. It fails if any was not analysed.
+  llvm::Expected<Project> openWhole(const std::string &Database) const;
 
-  SourceRequest sourceRequest() const;
   ParseOptions parseOptions() const;
 
-  llvm::cl::list<std::string> Paths;
-  llvm::cl::opt<std::string> Database;
   llvm::cl::opt<std::string> Libtorch;
   ConfigOptions Configuration;
   LimitOptions Bounds;
@@ -55,6 +55,17 @@ struct InputOptions {
   llvm::cl::opt<unsigned> CacheSize;
   llvm::cl::opt<bool> NoCache;
   llvm::cl::opt<bool> FullParse;
+};
+
+/// Those, and the options that say what to analyse.
+struct InputOptions : RunOptions {
+  explicit InputOptions(llvm::cl::SubCommand &Owner);
+
+  llvm::Expected<Analysis> analyse() const;
+  SourceRequest sourceRequest() const;
+
+  llvm::cl::list<std::string> Paths;
+  llvm::cl::opt<std::string> Database;
 };
 
 } // namespace torch_tidy

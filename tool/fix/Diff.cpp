@@ -96,7 +96,11 @@ void printDiff(raw_ostream &OS, StringRef Path, StringRef Text,
     return;
   // A tab shows `patch` where a name with spaces ends.
   StringRef NameEnd = Path.contains(' ') ? "\t\n" : "\n";
-  OS << "--- a/" << Path << NameEnd << "+++ b/" << Path << NameEnd;
+  if (Text.empty())
+    OS << "--- /dev/null\n";
+  else
+    OS << "--- a/" << Path << NameEnd;
+  OS << "+++ b/" << Path << NameEnd;
   ptrdiff_t Shift = 0;
   for (ArrayRef<Change> Rest = Changes; !Rest.empty();) {
     size_t Count = 1;

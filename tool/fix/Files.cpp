@@ -74,6 +74,15 @@ Expected<std::unique_ptr<StagedFile>> StagedFile::create(StringRef Path,
   return File;
 }
 
+Expected<std::unique_ptr<StagedFile>>
+StagedFile::createEdited(StringRef Path, StringRef Bytes) {
+  fs::file_status Status;
+  if (!fs::status(Path, Status) && Status.getLinkCount() > 1)
+    return failure("the file has other hard links, which would keep the old "
+                   "text; apply the output of --diff instead");
+  return create(Path, Bytes);
+}
+
 StagedFile::~StagedFile() {
   if (Temporary.empty())
     return;

@@ -5,9 +5,24 @@
 #define TORCH_TIDY_TOOL_FIX_FILES_H
 
 #include "llvm/Support/Error.h"
+#include <csignal>
 #include <memory>
 
 namespace torch_tidy {
+
+/// Holds back signals for as long as it lives.
+class Uninterrupted {
+public:
+  Uninterrupted() {
+    sigset_t All;
+    sigfillset(&All);
+    pthread_sigmask(SIG_BLOCK, &All, &Previous);
+  }
+  ~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &Previous, nullptr); }
+
+private:
+  sigset_t Previous;
+};
 
 /// A file's new contents, waiting beside it. Unless it is committed, it is
 /// removed, on an interrupt too.
@@ -17,6 +32,9 @@ public:
   /// Refuses a read-only file. An error gives only the cause.
   static llvm::Expected<std::unique_ptr<StagedFile>>
   create(llvm::StringRef Path, llvm::StringRef Bytes);
+  /// Likewise for a source, which must not have other hard links.
+  static llvm::Expected<std::unique_ptr<StagedFile>>
+  createEdited(llvm::StringRef Path, llvm::StringRef Bytes);
   ~StagedFile();
 
   llvm::Error commit();

@@ -1,27 +1,11 @@
 #include "tool/fix/Fixer.h"
 #include "lib/support/Text.h"
 #include "tool/fix/Files.h"
-#include "llvm/Support/FileSystem.h"
-#include <csignal>
 
 using namespace llvm;
 
 namespace torch_tidy {
 namespace {
-
-/// Holds back signals for as long as it lives.
-class Uninterrupted {
-public:
-  Uninterrupted() {
-    sigset_t All;
-    sigfillset(&All);
-    pthread_sigmask(SIG_BLOCK, &All, &Previous);
-  }
-  ~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &Previous, nullptr); }
-
-private:
-  sigset_t Previous;
-};
 
 using Obstacles = std::map<Symbol, std::string>;
 using StagedFiles = std::map<Symbol, std::unique_ptr<StagedFile>>;
@@ -109,21 +93,14 @@ std::string applyEdits(StringRef Text, ArrayRef<Edit> Edits, size_t Start) {
   return Result;
 }
 
-static Expected<std::unique_ptr<StagedFile>>
-stage(Symbol File, ArrayRef<Edit> Edits, const Sources &Files) {
-  sys::fs::file_status Status;
-  if (!sys::fs::status(Files.path(File), Status) && Status.getLinkCount() > 1)
-    return failure("the file has other hard links, which would keep the old "
-                   "text; apply the output of --diff instead");
-  return StagedFile::create(Files.path(File),
-                            applyEdits(Files.find(File)->bytes(), Edits));
-}
-
 /// Stages every file of \p Plan, and adds those that fail to its obstacles.
 static StagedFiles stageAll(FixPlan &Plan, const Sources &Files) {
   StagedFiles Staged;
   for (const auto &[File, Edits] : Plan.Edits)
-    if (Error Cause = stage(File, Edits, Files).moveInto(Staged[File]))
+    if (Error Cause =
+            StagedFile::createEdited(
+                Files.path(File), applyEdits(Files.find(File)->bytes(), Edits))
+                .moveInto(Staged[File]))
       Plan.Obstacles[File] = llvm::toString(std::move(Cause));
   // As late as can be, look for a file that someone has saved meanwhile.
   for (const auto &Entry : Plan.Edits)

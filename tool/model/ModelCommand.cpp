@@ -1,10 +1,13 @@
 #include "lib/codegen/Header.h"
 #include "lib/formats/ReadSignature.h"
 #include "lib/signature/Diff.h"
+#include "lib/signature/Merge.h"
 #include "lib/signature/SignatureYaml.h"
 #include "lib/support/Text.h"
-#include "tool/cli/Command.h"
+#include "tool/cli/InputOptions.h"
+#include "tool/driver/Progress.h"
 #include "tool/fix/Files.h"
+#include "tool/model/UsedBy.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -20,7 +23,7 @@ static Command ModelCommand("model",
 static cl::OptionCategory ModelOptions("Model options");
 static cl::list<std::string>
     Words(cl::Positional, cl::sub(ModelCommand), cl::cat(ModelOptions),
-          cl::desc("show FILE | diff OLD NEW | header FILE --class NAME"));
+          cl::desc("show FILE | diff OLD NEW | header FILE... --class NAME"));
 static cl::opt<std::string>
     ClassName("class", cl::sub(ModelCommand), cl::cat(ModelOptions),
               cl::value_desc("name"),
@@ -29,6 +32,16 @@ static cl::opt<std::string>
     Output("output", cl::sub(ModelCommand), cl::cat(ModelOptions),
            cl::value_desc("file"),
            cl::desc("Write here instead of to standard output"));
+static cl::list<std::string>
+    Only("only", cl::CommaSeparated, cl::sub(ModelCommand),
+         cl::cat(ModelOptions), cl::value_desc("name,..."),
+         cl::desc("Give the class just these members, as dotted paths;\n"
+                  "one that ends in '?' is optional"));
+static cl::opt<std::string>
+    UsedBy("used-by", cl::sub(ModelCommand), cl::cat(ModelOptions),
+           cl::value_desc("BUILD_DIR"),
+           cl::desc("Keep to the members that this build's code uses"));
+static RunOptions Analyser(ModelCommand);
 
 namespace {
 
@@ -40,7 +53,7 @@ struct Result {
 struct Action {
   StringRef Name;
   StringRef Operands;
-  size_t ModelCount;
+  size_t Fewest, Most; ///< Models.
   Expected<Result> (*Run)(ArrayRef<Signature> Models);
 };
 
@@ -52,6 +65,17 @@ static Expected<Result> show(ArrayRef<Signature> Models) {
 
 static Expected<Result> compare(ArrayRef<Signature> Models) {
   std::vector<Change> Changes = diff(Models.front(), Models.back());
+  if (!UsedBy.empty()) {
+    Expected<Project> Code = Analyser.openWhole(UsedBy);
+    if (!Code)
+      return Code.takeError();
+    Expected<std::vector<Break>> Met =
+        findBreaks(*Code, Words[1], Words[2], Changes);
+    if (!Met)
+      return Met.takeError();
+    return Result{printBreaks(*Met, Code->Run.Root),
+                  Met->empty() ? ExitStatus::Clean : ExitStatus::Findings};
+  }
   auto Compatible =
       std::stable_partition(Changes.begin(), Changes.end(),
                             [](const Change &Each) { return Each.CanBreak; });
@@ -65,28 +89,113 @@ static Expected<Result> compare(ArrayRef<Signature> Models) {
   return Result{Text, Breaking ? ExitStatus::Findings : ExitStatus::Clean};
 }
 
+static Expected<Needs> readNeeds(ArrayRef<std::string> Files) {
+  if (!UsedBy.empty()) {
+    Expected<Project> Code = Analyser.openWhole(UsedBy);
+    if (!Code)
+      return Code.takeError();
+    return findNeeds(*Code, Files, StringRef(ClassName).ltrim(':'));
+  }
+  Needs Wanted;
+  for (StringRef Name : Only) {
+    Name = Name.trim();
+    bool IsTested = Name.consume_back("?");
+    if (is_contained(split(Name, '.'), ""))
+      return failure("--only takes names such as forward,encoder.rate, but "
+                     "was given '{0}'",
+                     join(Only, ","));
+    Wanted[Name.str()] = {IsTested, /*IsWhole=*/true};
+  }
+  return Wanted;
+}
+
+static Error refuseMissing(const Merged &All, StringRef Path,
+                           ArrayRef<std::string> Files) {
+  StringRef Who = UsedBy.empty() ? "--only names" : "the code uses";
+  if (is_contained(All.Conflicts, Path))
+    return failure("{0} '{1}', on whose type {2} disagree", Who, Path,
+                   listInProse(Files));
+  StringRef Name = Path.substr(Path.rfind('.') + 1),
+            Prefix = Path.drop_back(Name.size());
+  std::vector<std::string> Names;
+  Names.reserve(All.Common.Entries.size());
+  for (const EntryPoint &Entry : All.Common.Entries)
+    Names.push_back(Entry.Name);
+  if (const Definition *Module = All.Common.hasCode()
+                                     ? findModule(All.Common, Prefix.rtrim('.'))
+                                     : nullptr) {
+    append_range(Names, map_range(Module->Methods, std::mem_fn(&Method::Name)));
+    append_range(Names,
+                 map_range(Module->Attributes, std::mem_fn(&Attribute::Name)));
+  }
+  std::optional<std::string> Nearest = nearestName(Name, Names);
+  return failure(
+      "{0} '{1}', which is not in {2}{3}", Who, Path, listInProse(Files),
+      Nearest ? text("; did you mean '{0}{1}'?", Prefix, *Nearest) : "");
+}
+
 static Expected<Result> header(ArrayRef<Signature> Models) {
-  Expected<std::string> Text =
-      generateHeader(Models.front(), ClassName, sys::path::filename(Words[1]));
+  std::vector<std::string> Files(std::next(Words.begin()), Words.end()), Names;
+  Names.reserve(Files.size());
+  for (StringRef File : Files)
+    Names.push_back(sys::path::filename(File).str());
+  Expected<Merged> All = merge(to_vector(make_pointer_range(Models)));
+  if (!All)
+    return All.takeError();
+  if ((!UsedBy.empty() || !Only.empty()) &&
+      (All->Common.hasCode() || All->Common.hasEntries())) {
+    Expected<Needs> Wanted = readNeeds(Files);
+    if (!Wanted)
+      return Wanted.takeError();
+    std::vector<std::string> Missing;
+    Signature Part = select(All->Common, *Wanted, Missing);
+    // A use by name of such a member goes through unwrap().
+    if (!UsedBy.empty())
+      erase_if(Missing,
+               [&](auto &Path) { return is_contained(All->Conflicts, Path); });
+    if (!Missing.empty())
+      return refuseMissing(*All, Missing.front(), Files);
+    erase_if(All->Conflicts, [&](auto &Path) { return !Wanted->count(Path); });
+    All->Common = std::move(Part);
+  }
+  for (const std::string &Path : All->Conflicts)
+    warn(text("'{0}' is left out, as the models disagree on its type", Path));
+  Expected<std::string> Text = generateHeader(All->Common, ClassName, Names);
   if (!Text)
     return Text.takeError();
   return Result{std::move(*Text)};
 }
 
 static const Action Actions[] = {
-    {"show", "FILE", 1, show},
-    {"diff", "OLD NEW", 2, compare},
-    {"header", "FILE --class NAME", 1, header},
+    {"show", "FILE", 1, 1, show},
+    {"diff", "OLD NEW [--used-by BUILD_DIR]", 2, 2, compare},
+    {"header", "FILE... --class NAME [--only NAME,... | --used-by BUILD_DIR]",
+     1, SIZE_MAX, header},
 };
 
+static bool suitsOptions(const Action &Chosen) {
+  auto IsIdle = [&](const cl::Option &Option) {
+    return Option.getNumOccurrences() &&
+           !Chosen.Operands.contains("--" + Option.ArgStr.str());
+  };
+  return Words.size() > Chosen.Fewest && Words.size() - 1 <= Chosen.Most &&
+         ClassName.empty() != Chosen.Operands.contains("--class") &&
+         !IsIdle(Only) && !IsIdle(UsedBy) &&
+         UsedBy.empty() != (UsedBy.getNumOccurrences() > 0) &&
+         (Only.empty() || UsedBy.empty());
+}
+
 static Expected<const Action *> chooseAction() {
+  for (const auto &[Name, Option] : ModelCommand.OptionsMap)
+    if (Option->getNumOccurrences() && UsedBy.empty() &&
+        !is_contained(Option->Categories, &ModelOptions))
+      return failure("--{0} has no effect without --used-by", Name);
   std::vector<std::string> Names;
   for (const Action &Each : Actions) {
     Names.push_back(Each.Name.str());
     if (Words.empty() || Words.front() != Each.Name)
       continue;
-    if (Words.size() != Each.ModelCount + 1 ||
-        ClassName.empty() == Each.Operands.contains("--class"))
+    if (!suitsOptions(Each))
       return failure("usage: torch-tidy model {0} {1} [--output FILE]",
                      Each.Name, Each.Operands);
     return &Each;

@@ -22,6 +22,13 @@ PathStyle PathStyle::fromRepository(const ProjectRoot &Root) {
   return fromProject(Root);
 }
 
+PathStyle PathStyle::forPatchOf(ArrayRef<Symbol> Files) const {
+  return all_of(Files,
+                [&](Symbol File) { return (*this)(File).front() != '/'; })
+             ? *this
+             : fromRepository(Root);
+}
+
 std::string PathStyle::operator()(Symbol File) const {
   std::string Absolute = Root.absolute(File.text());
   StringRef Rest = Absolute;

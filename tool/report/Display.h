@@ -20,6 +20,9 @@ public:
   /// For a CI service. Without a git checkout, the project's root serves.
   static PathStyle fromRepository(const ProjectRoot &Root);
 
+  /// This, if all of \p Files are below its folder; or else the repository's.
+  PathStyle forPatchOf(llvm::ArrayRef<Symbol> Files) const;
+
   std::string operator()(Symbol File) const;
   /// "file:line:column", printable.
   std::string operator()(const Location &Where) const;

@@ -165,11 +165,8 @@ private:
   }
 
   void printPatch(raw_ostream &OS) const {
-    bool IsAllBelowHere = all_of(Plan.Edits, [&](const auto &Entry) {
-      return Path(Entry.first).front() != '/';
-    });
     PathStyle InPatch =
-        IsAllBelowHere ? Path : PathStyle::fromRepository(Run.Root);
+        Path.forPatchOf(to_vector(make_first_range(Plan.Edits)));
     for (const auto &[File, Edits] : Plan.Edits)
       printDiff(OS, InPatch(File), Run.Files.find(File)->bytes(), Edits);
   }

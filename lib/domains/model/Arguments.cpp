@@ -13,6 +13,8 @@ namespace torch_tidy {
 std::pair<Fit, const Type *> accepts(const BoundModel &Model,
                                      const Type &Declared, const Datum &Given,
                                      Use As) {
+  if (Given.is<Suitable>())
+    return {Fit::Always, &Declared};
   const Type *Holds = nullptr;
   if (const auto *Own = Given.as<Boxed>()) {
     Holds = Own->Holds;

@@ -38,7 +38,9 @@ bool EntryDomain::learnAssigned(const Assigned &Store) {
                       ? Symbol(text("{0}::{1}", Code.ownerOf(Store.Field)->Name,
                                     Member->Name))
                       : Code.findGlobal(Store.Field)->Name;
-    for (const ModelPlace *Place : Bound.boundTo(Name, Runtime::Package))
+    Runtime Kind =
+        Code.findGenerated(Fact->Name) ? Runtime::Script : Runtime::Package;
+    for (const ModelPlace *Place : Bound.boundTo(Name, Kind))
       Grew |= want({Fact->Made, Fact->Name, Place});
   });
   return Grew;

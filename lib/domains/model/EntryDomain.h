@@ -18,6 +18,7 @@ struct Outputs {
 };
 
 /// A loader that was made at Made, for the model Name, is where Place is bound.
+/// Name may be the id of the generated class of a script module instead.
 struct ModelWanted {
   Site Made;
   Symbol Name;

@@ -54,9 +54,13 @@ Value ModelDomain::modelsFor(Frame &Run, const Datum &Loaded,
                              Symbol BoundAs) {
   Value Models = modelsAt(Places, BoundAs);
   Runtime Kind = *runtimeOf(Places.front()->Model->Contents);
-  if (Kind == Runtime::Script)
-    return Models;
   std::optional<ModelWanted> Wanted = wantedBy(Loaded);
+  if (Kind == Runtime::Script) {
+    if (Wanted && Loaded.is<Unproved>())
+      for (const ModelPlace *Place : Places)
+        Run.record(ModelWanted{Wanted->Made, Wanted->Name, Place});
+    return Models;
+  }
   return Run.each(Models, [&](const Datum &One) -> Value {
     ScriptValue Model = *One.as<ScriptValue>();
     if (Wanted) {
@@ -296,6 +300,14 @@ bool ModelDomain::mayBeChanged(Frame &Run, const Definition &Module,
                   return Changed[Owner].contains(Symbol(Name)) ||
                          Changed[Owner].contains(Symbol());
                 });
+}
+
+bool ModelDomain::mayBeEdited(Frame &Run) const {
+  Run.consult();
+  return any_of(ArrayRef{&Names, &Starts, &Changed}, [](const auto *ByModule) {
+    return any_of(*ByModule,
+                  [](const auto &Own) { return !Own.second.empty(); });
+  });
 }
 
 bool ModelDomain::mayGainKeys(Frame &Run, const Method &Callee) {

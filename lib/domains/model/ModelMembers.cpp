@@ -69,4 +69,28 @@ std::vector<InventoryModel> listModelMembers(const Models &Bound,
   return All;
 }
 
+std::vector<MemberUse> listMemberUses(const Program &Code, const Trace &Seen) {
+  std::vector<MemberUse> All;
+  DenseSet<std::tuple<const Node *, const BoundModel *, Symbol>> Listed;
+  for (const Found<ScriptUse> &Use : Seen.facts<ScriptUse>()) {
+    const Node *At = Use.At->At.At;
+    if (Use->Is >= ScriptUse::Invoke || !Use->Place || Use->Member.empty() ||
+        !Listed.insert({At, Use->Place->Model, Use->Member}).second)
+      continue;
+    // A package's constants are no members of its class.
+    if (Use->Is == ScriptUse::SetAttribute &&
+        Use->Place->Model->Contents.hasEntries())
+      continue;
+    const auto *Written = At->as<node::Call>();
+    bool IsTyped = Written && Written->Object &&
+                   Code.findGenerated(Written->Object->Type, Written->Scope);
+    All.push_back({Use->Place->Model->File, Use->Member.str(), Use.where(),
+                   Use->Is == ScriptUse::HasAttribute ||
+                       Use->Is == ScriptUse::FindMethod ||
+                       Use->Is == ScriptUse::AttributeOr,
+                   IsTyped ? Written->Scope : Symbol()});
+  }
+  return All;
+}
+
 } // namespace torch_tidy

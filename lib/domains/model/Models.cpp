@@ -53,11 +53,14 @@ Expected<const BoundModel *> Models::read(const std::string &Path) {
   for (const BoundModel &Known : Read)
     if (Known.File == File)
       return &Known;
-  Expected<Signature> Contents = readSignature(Path);
+  auto Substitute = Options.Substitutes.find(File);
+  const std::string &Source =
+      Substitute == Options.Substitutes.end() ? Path : Substitute->second;
+  Expected<Signature> Contents = readSignature(Source);
   if (!Contents)
     return Contents.takeError();
-  BoundModel &Model = Read.emplace_back(
-      BoundModel{File, sys::path::filename(Path).str(), std::move(*Contents)});
+  BoundModel &Model = Read.emplace_back(BoundModel{
+      File, sys::path::filename(Source).str(), std::move(*Contents)});
   for (BoundModel &Other : drop_end(Read))
     if (sys::path::filename(Other.File) == sys::path::filename(File)) {
       Other.Label = Other.File;

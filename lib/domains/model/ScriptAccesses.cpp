@@ -112,7 +112,14 @@ ScriptAccesses::ScriptAccesses(const Program &Code, const Trace &Seen,
       Found = {Own->At, NamedAccess::Script, constantName(*Own, Flow),
                F->Header.Class, Probes[Id]};
       Found.Judged = Access.Outcome.Judged;
-      if (Found.Name) {
+      const node::Call *Written = Own->written();
+      Access.IsGenerated =
+          Written && Written->Object &&
+          Code.findGenerated(Written->Object->Type, Written->Scope);
+      if (Access.IsGenerated) {
+        Found.Name = Own->OnlyName;
+        Found.HasTypedForm = false;
+      } else if (Found.Name) {
         StringRef Name = Found.Name->text();
         Found.Declaration = Suggested.declare(*Own, Name);
         // __getstate__ and its kin are Python's own, and no model's.
@@ -133,7 +140,7 @@ void ScriptAccesses::findTypedTwins() {
   MapVector<Key, SmallVector<ScriptAccess *, 1>> Alike;
   for (ScriptAccess &Own : All)
     if (const node::Call *Written = Own.Made->written();
-        Own.Named.Name && Written && Written->Object)
+        Own.Named.Name && Written && Written->Object && !Own.IsGenerated)
       Alike[{Own.Named.Class, Paths.numberOf(*Own.Flow, Written->Object->Item),
              *Own.Named.Name, Own.Made->Is == ScriptUse::SetAttribute}]
           .push_back(&Own);

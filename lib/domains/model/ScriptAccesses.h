@@ -19,6 +19,7 @@ struct ScriptAccess {
   /// The best access to the same name of the same module that has a boundary of
   /// its own. It may be this one.
   const ScriptAccess *Typed = nullptr;
+  bool IsGenerated = false; ///< It is a call of a member of a generated class.
 
   /// Whether it is where its name gets a type. A method gives way to a member.
   bool isInGoodForm() const {

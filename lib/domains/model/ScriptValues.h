@@ -49,13 +49,18 @@ struct Unproved {
   bool IsLoaded = false; ///< It is a whole model, which a binding may yet name.
   /// Set if it stands for a method that find_method() does not really find.
   const Fault *IfUsed = nullptr;
-  Symbol Wanted; ///< The model that a package's loader was asked for.
+  /// The model that a package's loader was asked for, or the generated class
+  /// that was made from it.
+  Symbol Wanted;
 };
 
 /// An IValue that the code made. Its part is the C++ value.
 struct Boxed {
   const Type *Holds = nullptr;
 };
+
+/// An argument of a generated class's method, whose type the compiler checked.
+struct Suitable {};
 
 /// A dictionary that the code made, and has added to.
 struct Filled {};

@@ -15,14 +15,15 @@ static Fault faultFor(Frame &Run, const ScriptValue &Model,
   Operands Reader(Run);
   Reader.tensor(Given.Tensor);
   Fault Why = Reader.faultOf("", Found.Wrong);
-  Why.Throws = {};
+  Why.Throws = Symbol(How == Intake::Tested ? TorchError : "");
   Why.Subject = Symbol(Model.model().Label);
   Why.After = std::exchange(Why.Before, text("{0} of {1}", Given.Name,
                                              prefixFor(Model.model(), Entry)));
   if (Given.For->Serves == Port::Unused)
     Why.After += ", though the model does not read its values";
   else if (!Found.IsRisk)
-    Why.After += How != Intake::Trusted ? ", so the call fails"
+    Why.After += How == Intake::Tested    ? ", so forward() throws"
+                 : How != Intake::Trusted ? ", so the call fails"
                  : Given.For->Serves == Port::Operand
                      ? ", so the call fails or memory is misread"
                      : ", so its memory is misread";
@@ -37,7 +38,8 @@ static Attempt fitOnce(Frame &Run, const ScriptValue &Model,
                        const EntryPoint &Entry, ArrayRef<Offer> Offers,
                        Intake How, Attempt Own, OutputMaker MakeResult) {
   Operands Reader(Run);
-  tensors::PortFitter Fitter(Entry, How);
+  tensors::PortFitter Fitter(Entry,
+                             How == Intake::Tested ? Intake::Trusted : How);
   std::optional<Fault> Worst;
   for (const Offer &Given : Offers)
     if (auto Found =

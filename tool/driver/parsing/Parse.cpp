@@ -14,13 +14,16 @@ using namespace clang;
 namespace torch_tidy {
 namespace {
 
-/// Finds the first directive in the main file that hides code.
+/// Lists what is skipped, and finds the first directive in the main file that
+/// hides code.
 class HiddenCodeFinder : public PPCallbacks {
 public:
-  HiddenCodeFinder(const SourceManager &SM, std::string &Directive)
-      : SM(SM), Directive(Directive) {}
+  HiddenCodeFinder(const SourceManager &SM, std::string &Directive,
+                   std::vector<SourceRange> &Hidden)
+      : SM(SM), Directive(Directive), Hidden(Hidden) {}
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    Hidden.push_back(Range);
     if (!Directive.empty() || !SM.isWrittenInMainFile(Range.getBegin()))
       return;
     StringRef Text = SM.getBufferData(SM.getMainFileID())
@@ -33,6 +36,7 @@ public:
 private:
   const SourceManager &SM;
   std::string &Directive;
+  std::vector<SourceRange> &Hidden;
 };
 
 std::vector<FileVersion> projectFiles(const SourceManager &SM,
@@ -59,8 +63,8 @@ public:
       : LibrarySkipper(Compiler.getSourceManager(), Request.SkipsLibraries),
         Compiler(Compiler), Request(Request), Result(Result) {
     Preprocessor &PP = Compiler.getPreprocessor();
-    PP.addPPCallbacks(std::make_unique<HiddenCodeFinder>(PP.getSourceManager(),
-                                                         Result.HiddenBy));
+    PP.addPPCallbacks(std::make_unique<HiddenCodeFinder>(
+        PP.getSourceManager(), Result.HiddenBy, Hidden));
     if (!Request.Headers)
       return;
     auto Callbacks = std::make_unique<SharingGuard>(
@@ -83,7 +87,10 @@ public:
       Guard->finish();
     if (hasFailed())
       return;
-    Result.Contents = collect(AST, Request.Settings, Request.Root);
+    if (Request.Inspect)
+      Result.Inspection = Request.Inspect(AST, Hidden);
+    else
+      Result.Contents = collect(AST, Request.Settings, Request.Root);
     Result.Files = projectFiles(AST.getSourceManager(), Request.Root);
     if (SeesCode)
       Result.HiddenBy.clear();
@@ -109,6 +116,7 @@ private:
   Unit &Result;
   SharingGuard *Guard = nullptr;
   bool SeesCode = false;
+  std::vector<SourceRange> Hidden;
 };
 
 class SummariseAction : public ASTFrontendAction {
@@ -166,6 +174,8 @@ ParsedUnit parse(const ParseRequest &Request) {
     Recorder->ignore(Headers->path());
     Files = Headers->addSource(Files);
   }
+  if (!Request.Replaced.empty())
+    Files = addFiles(Files, Request.Replaced);
   Unit Result;
   if (llvm::Error Problem = runFrontend(
           Request.Job, Request.Root,

@@ -4,7 +4,13 @@
 #include "lib/config/Config.h"
 #include "lib/summary/Summary.h"
 #include "lib/support/ProjectRoot.h"
+#include "tool/driver/parsing/BuiltinFiles.h"
 #include "tool/driver/sharing/SharedHeaders.h"
+
+namespace clang {
+class ASTContext;
+class SourceRange;
+} // namespace clang
 
 namespace torch_tidy {
 
@@ -26,7 +32,12 @@ struct Unit {
   std::string Failure;
   /// The directive, such as "#ifdef USE_CUDA", that hid all of the file's code.
   std::string HiddenBy;
+  std::string Inspection; ///< What an Inspector gave.
 };
+
+/// Runs in the place of collect(). \p Hidden is what the preprocessor skipped.
+using Inspector = std::function<std::string(
+    clang::ASTContext &, llvm::ArrayRef<clang::SourceRange> Hidden)>;
 
 struct ParseRequest {
   const CompileJob &Job;
@@ -36,6 +47,8 @@ struct ParseRequest {
   bool RecordsInputs = false;
   /// If these do not suit the file, the parse fails and says why.
   const SharedHeaders *Headers = nullptr;
+  Inspector Inspect;
+  llvm::ArrayRef<BuiltinFile> Replaced; ///< Read in the place of the disk's.
 };
 
 struct ParsedUnit {

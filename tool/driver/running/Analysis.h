@@ -18,6 +18,9 @@ struct ParseOptions {
   Limits Allowed;
   bool ParsesInFull = false; ///< As a compiler does, with no short cut.
   Cache Store;
+  /// With either of these, no summary is cached. See ParseRequest.
+  Inspector Inspect;
+  std::vector<BuiltinFile> Replaced;
 };
 
 /// One unit for each of \p Jobs, in their order.
@@ -44,6 +47,14 @@ struct Analysis {
   std::vector<UnanalysedFile> Unanalysed;
 
   std::vector<const Summary *> summaries() const;
+};
+
+/// An analysis, with what it takes to parse or link again.
+struct Project {
+  std::vector<CompileJob> Jobs;
+  Configurations Configs;
+  ParseOptions Options;
+  Analysis Run;
 };
 
 /// Links \p Units, and decides each file's findings by its own configuration,

@@ -77,6 +77,7 @@ static Outcome joinOutcomes(std::vector<Outcome> Parts) {
     Take(All.FoundFiles, Part.FoundFiles);
     Take(All.Seen.Accesses, Part.Seen.Accesses);
     Take(All.Seen.CommHooks, Part.Seen.CommHooks);
+    Take(All.Seen.Uses, Part.Seen.Uses);
     Take(All.Seen.Models, Part.Seen.Models);
     Take(All.Seen.GpuPaths, Part.Seen.GpuPaths);
   }

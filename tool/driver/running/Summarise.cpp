@@ -30,7 +30,7 @@ struct Task {
   const CompileJob *Job;
   const Config *Settings;
   std::string Name;
-  std::string Key;
+  std::string Key; ///< Empty if its result is not to be cached.
   Unit Result;
   HeaderScan Scan;
 };
@@ -75,7 +75,7 @@ public:
 
 private:
   bool takeFromCache(Task &File) {
-    if (!Store.isEnabled())
+    if (!Store.isEnabled() || Options.Inspect || !Options.Replaced.empty())
       return false;
     // The source is an input too. In the key, it lets versions coexist.
     File.Key = Cache::key(clangCommand(*File.Job), clangEnvironment(),
@@ -187,7 +187,8 @@ private:
              const std::string &Method) {
     auto Work = [this, &File, Headers] {
       return parse({*File.Job, *File.Settings, Root, !Options.ParsesInFull,
-                    Store.isEnabled(), Headers.get()});
+                    !File.Key.empty(), Headers.get(), Options.Inspect,
+                    Options.Replaced});
     };
     auto Done = [this, &File, Headers, SharedInputs,
                  Method](Expected<ParsedUnit> Parsed) {
@@ -198,7 +199,7 @@ private:
       if (Headers && !Parsed->Result.Failure.empty())
         return queueAlone(File, Parsed->Result.Failure);
       File.Result = std::move(Parsed->Result);
-      if (Store.isEnabled() && File.Result.Failure.empty())
+      if (!File.Key.empty() && File.Result.Failure.empty())
         Store.store(File.Key,
                     CachedUnit{File.Result, Parsed->Inputs, SharedInputs});
       Bar.fileDone(File.Name, Method);
