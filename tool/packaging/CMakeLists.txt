@@ -12,6 +12,18 @@ install(TARGETS torch-tidy-plugin LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 
+include(CMakePackageConfigHelpers)
+set(package_folder lib/cmake/TorchTidy)
+configure_package_config_file(TorchTidyConfig.cmake.in TorchTidyConfig.cmake
+  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR)
+# Each release keeps what earlier ones offered.
+write_basic_package_version_file(TorchTidyConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/TorchTidyConfig.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/TorchTidyConfigVersion.cmake
+              TorchTidyFunctions.cmake
+        DESTINATION ${package_folder})
+
 configure_file(torch-tidy.1.in torch-tidy.1 @ONLY)
 file(CONFIGURE OUTPUT torch-tidy-clangd.1 CONTENT ".so man1/torch-tidy.1\n")
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/torch-tidy.1
