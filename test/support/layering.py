@@ -20,8 +20,9 @@ LAYERS = {
     "lib/domains": ["lib/verify", "lib/codegen", "lib/config", "lib/tensors"],
     "lib/libraries": ["lib/domains"],
     "lib/rewrite": ["lib/domains"],
+    "lib/migrate": ["lib/collect", "lib/codegen"],
     "checks": ["lib/libraries", "lib/rewrite"],
-    "tool": ["checks", "lib/collect"],
+    "tool": ["checks", "lib/migrate"],
 }
 # Script types are spelled as in TorchScript, whatever the model's format.
 # The engine joins the two steps, for which it needs no header of Clang's.
@@ -29,7 +30,7 @@ SHARED_HEADERS = {
     "lib/signature": ["lib/formats/torchscript/ScriptText.h"],
     "checks": ["lib/collect/Collector.h"],
 }
-CLANG_USERS = ["lib/collect", "tool"]
+CLANG_USERS = ["lib/collect", "lib/migrate", "tool"]
 NAMING_NO_LIBRARY = ["lib/summary", "lib/collect", "lib/link", "lib/verify"]
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
