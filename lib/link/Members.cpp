@@ -184,6 +184,10 @@ bool Members::learnRefusals(const Trace &Seen) {
 }
 
 bool Members::learn(const Trace &Seen) {
+  EverSet.clear();
+  for (const Found<Assigned> &Store : Seen.facts<Assigned>(Trace::Unguarded))
+    if (!Store->Item.only<Null>())
+      EverSet.insert(Store->Field);
   // On the first pass, the domains know nothing either.
   bool Pending = ++Passes == 1 || GavePending;
   GavePending = false;

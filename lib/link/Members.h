@@ -25,7 +25,7 @@ public:
   bool isAlwaysNull(Symbol Id) const {
     auto Own = Known.find(Id);
     return Own != Known.end() && !Own->second.IsPending &&
-           Own->second.Shape.only<Null>();
+           Own->second.Shape.only<Null>() && !EverSet.contains(Id);
   }
 
   /// The worlds in which a method of the class \p Id insists on another model.
@@ -51,6 +51,8 @@ private:
   llvm::DenseSet<Symbol> Wanted, Settled;
   unsigned Passes = 0;
   bool GavePending = false; ///< In this pass.
+  /// What is given more than null, if only until its function clears it.
+  llvm::DenseSet<Symbol> EverSet;
 };
 
 } // namespace torch_tidy

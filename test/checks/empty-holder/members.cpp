@@ -57,3 +57,12 @@ private:
 Tensor from_outside(nn::Linear layer, nn::Sequential body, nn::AnyModule any, Tensor x) {
   return any.forward(body->forward(layer(x)));
 }
+
+// What is empty whenever a function ends need not be so within it.
+static torch::jit::Module borrowed;
+Tensor once(const std::string &path, Tensor x) {
+  borrowed = torch::jit::load(path);
+  x = borrowed.forward({x}).toTensor();
+  borrowed = torch::jit::Module();
+  return x;
+}
