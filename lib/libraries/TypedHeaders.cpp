@@ -35,6 +35,12 @@ public:
     Headers.construct(Run, Class,
                       Places.empty() ? Modules : Scripts.modelsAt(Places));
     return Run.each(Modules, [&](const Datum &One) -> Value {
+      if (const auto *Known = One.as<ScriptValue>()) {
+        ScriptValue Own = *Known;
+        Own.Origin = Run.Now;
+        Own.Wrapper = Class.Id;
+        return makeTerm(Own);
+      }
       const Cause *Why = One.is<Unknown>() ? Run.causeOf(One) : nullptr;
       if (!One.is<Unproved>() && (!Why || Why->Is == Cause::Failed))
         return One;
@@ -96,6 +102,18 @@ private:
     return dispatch(Wrapped.Name, Name, Operands, Result);
   }
 
+  /// The types in \p T, if it is a tuple or a generated struct. Both are Lists.
+  std::optional<std::vector<Symbol>> partsOf(const CppType &T) const {
+    if (T.Name.text() == "std::tuple")
+      return T.Arguments;
+    const GeneratedClass *Struct = Code.findGenerated(T.Id);
+    if (!Struct || T.Is != CppType::Record || !T.Bases.empty())
+      return std::nullopt;
+    auto Fields =
+        map_range(Struct->Members, std::mem_fn(&GeneratedMember::Type));
+    return std::vector<Symbol>(Fields.begin(), Fields.end());
+  }
+
   /// \p Item, which is an IValue or an EValue, as a \p T.
   Value unbox(const Value &Item, const CppType &T) {
     if (T.Is == CppType::Void)
@@ -106,12 +124,13 @@ private:
         return One.parts()[0];
       std::vector<Value> Parts = One.parts();
       const auto *Known = One.as<ScriptValue>();
-      if (T.Name.text() == "std::tuple" && Known && tupleElements(*Known))
+      std::optional<std::vector<Symbol>> Types = partsOf(T);
+      if (Types && Known && tupleElements(*Known))
         while (Parts.size() < tupleElements(*Known)->size())
           Parts.push_back(
               element(Run, *Known, Integer{int64_t(Parts.size())}).Result);
-      if (T.Name.text() == "std::tuple" && Parts.size() == T.Arguments.size()) {
-        for (auto [Part, Id] : zip(Parts, T.Arguments))
+      if (Types && Parts.size() == Types->size()) {
+        for (auto [Part, Id] : zip(Parts, *Types))
           Part = unbox(Part, Code.type(Id));
         return makeTerm(List{}, std::move(Parts));
       }
@@ -124,7 +143,11 @@ private:
 
   /// The compiler has checked the type. Only a tensor has more to be judged.
   Value box(const Value &Item, const CppType &T) {
-    const Type *Holds = Scripts.scriptTypeOf(T);
+    // An enum of the model's is no int.
+    const Type *Holds =
+        T.Is == CppType::Enum || Code.argument(T).Is == CppType::Enum
+            ? nullptr
+            : Scripts.scriptTypeOf(T);
     const Type *Inner = Holds && Holds->Is == Type::Optional
                             ? &Holds->Arguments.front()
                             : Holds;
@@ -176,7 +199,8 @@ private:
       Symbol Name = Headers.memberOf(Class, Symbol("forward")).Name;
       Run.mayThrow();
       if (Name.empty())
-        return Scripts.loadFrom(Run, pathAt(C, 0), Kind);
+        return Headers.use(Run, Class, {TypedMember::Choose},
+                           Scripts.loadFrom(Run, pathAt(C, 0), Kind));
       Given.push_back(nameOf(Name));
     }
     return dispatch(Wrapped.Name, "<new>", Given, Wrapped);
@@ -184,7 +208,8 @@ private:
 
   Value choose(const Value &Packages, Symbol Name) {
     return Run.each(Packages, [&](const Datum &One) -> Value {
-      if (!One.is<ScriptValue>())
+      // A loader that the class was handed has its own.
+      if (!One.is<ScriptValue>() || !One.as<ScriptValue>()->Path.empty())
         return One;
       ScriptValue Chosen = *One.as<ScriptValue>();
       Chosen.Path = Name;
@@ -199,16 +224,16 @@ private:
       auto Take = [&](const Value &Item, const CppType &As) {
         return Kind == Runtime::Package ? Item : unbox(Item, As);
       };
-      bool IsTuple = T.Name.text() == "std::tuple";
-      if (Items && Items->size() == 1 && !IsTuple)
+      std::optional<std::vector<Symbol>> Types = partsOf(T);
+      if (Items && Items->size() == 1 && !Types)
         return Take(Items->front(), T);
-      if (!Items || !IsTuple || Items->size() != T.Arguments.size())
+      if (!Items || !Types || Items->size() != Types->size())
         return Run.unknown(
             T, Cause::worse(
                    Run.causeOf(One),
                    Run.lostHere("it is a value of the model's", Cause::Data)));
       std::vector<Value> Parts;
-      for (auto [Item, Id] : zip(*Items, T.Arguments))
+      for (auto [Item, Id] : zip(*Items, *Types))
         Parts.push_back(Take(Item, Code.type(Id)));
       return makeTerm(List{}, std::move(Parts));
     });

@@ -76,7 +76,8 @@ private:
     std::optional<std::string> Name = constantText(Call.Arguments[0]);
     if (Name && !Name->empty() && !llvm::is_contained(*Name, '.'))
       return Name;
-    refuse(Name ? "its name is no member's" : "its name is chosen at run time");
+    refuse(Name ? "its name is no member's"
+                : "its name is no literal or global constant");
     return std::nullopt;
   }
 

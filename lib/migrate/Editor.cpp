@@ -45,7 +45,8 @@ StringRef Editor::textOf(Span Text) const {
 std::string Editor::lineBreakAt(Span Where) const {
   if (!Where.isValid())
     return "";
-  return (SM.getBufferData(Where.File).detectEOL() +
+  StringRef All = SM.getBufferData(Where.File);
+  return (All.take_front(All.find('\n') + 1).detectEOL() +
           Lexer::getIndentationForLine(
               SM.getComposedLoc(Where.File, Where.Begin), SM))
       .str();
@@ -87,15 +88,14 @@ void Editor::replace(Span Old, StringRef New) {
   for (StringRef Line : llvm::drop_begin(llvm::split(Text, '\n')))
     HasFailed |= Line.ltrim().starts_with("#");
   if (Text != New && isNew(Old, New.str()))
-    Pieces.push_back(
-        {Old, Piece::Instead, New.str() + commentsIn(Old), {}, Count++});
+    add({Old, Piece::Instead, New.str() + commentsIn(Old), {}, Count++});
 }
 
 void Editor::removeStatement(const Stmt *S) {
   Span Text = statementOf(S);
   if (!check(Text))
     return;
-  llvm::erase_if(Pieces, [&](const Piece &Own) { return isWithin(Own, Text); });
+  discard(Text);
   StringRef All = SM.getBufferData(Text.File),
             Before = All.take_front(Text.Begin).rtrim(" \t"),
             After = All.drop_front(Text.End).ltrim(" \t");
@@ -104,17 +104,20 @@ void Editor::removeStatement(const Stmt *S) {
       (After.consume_front("\n") || After.consume_front("\r\n")))
     Text = {Text.File, unsigned(Before.size()),
             unsigned(All.size() - After.size())};
-  remove(Text);
+  if (std::string Comments = commentsIn(Text);
+      After.starts_with("\n") || After.starts_with("\r"))
+    extract(Text, StringRef(Comments).trim(" \t\r\n"));
+  else
+    remove(Text);
 }
 
 void Editor::wrap(Span Inner, StringRef Before, StringRef After) {
   if (!check(Inner) || !isNew(Inner, (Before + "\n" + After).str()))
     return;
   if (!Before.empty())
-    Pieces.push_back(
-        {Inner.start(), Piece::Before, Before.str(), Inner, Count++});
+    add({Inner.start(), Piece::Before, Before.str(), Inner, Count++});
   if (!After.empty())
-    Pieces.push_back({Inner.end(), Piece::After, After.str(), Inner, Count++});
+    add({Inner.end(), Piece::After, After.str(), Inner, Count++});
 }
 
 bool Editor::precedes(const Piece &A, const Piece &B) {
@@ -135,10 +138,24 @@ bool Editor::isWithin(const Piece &Own, Span Text) {
          Whole.End <= Text.End;
 }
 
+void Editor::add(Piece New) {
+  Pieces.emplace(std::pair(New.Old.File, New.Old.Begin), std::move(New));
+}
+
+void Editor::discard(Span Text) {
+  for (auto Next = Pieces.lower_bound({Text.File, Text.Begin}),
+            End = Pieces.upper_bound({Text.File, Text.End});
+       Next != End;)
+    Next = isWithin(Next->second, Text) ? Pieces.erase(Next) : std::next(Next);
+}
+
 std::string Editor::render(Span Text) const {
   std::vector<Piece> Inner;
-  llvm::copy_if(Pieces, std::back_inserter(Inner),
-                [&](const Piece &Own) { return isWithin(Own, Text); });
+  for (auto Next = Pieces.lower_bound({Text.File, Text.Begin}),
+            End = Pieces.upper_bound({Text.File, Text.End});
+       Next != End; ++Next)
+    if (isWithin(Next->second, Text))
+      Inner.push_back(Next->second);
   llvm::sort(Inner, precedes);
   std::string Result;
   for (const Piece &Own : Inner) {
@@ -152,13 +169,14 @@ std::string Editor::extract(Span Text, StringRef New) {
   if (!check(Text))
     return "";
   std::string Old = render(Text);
-  llvm::erase_if(Pieces, [&](const Piece &Own) { return isWithin(Own, Text); });
-  Pieces.push_back({Text, Piece::Instead, New.str(), {}, Count++});
+  discard(Text);
+  add({Text, Piece::Instead, New.str(), {}, Count++});
   return Old;
 }
 
 std::optional<std::vector<Edit>> Editor::finish() const {
-  std::vector<Piece> Sorted = Pieces;
+  std::vector<Piece> Sorted;
+  llvm::append_range(Sorted, llvm::make_second_range(Pieces));
   llvm::sort(Sorted, precedes);
   std::vector<Edit> Edits;
   for (const Piece &Own : Sorted) {

@@ -81,13 +81,15 @@ private:
   static bool isWithin(const Piece &Own, Span Text);
   std::string commentsIn(Span Text) const;
   bool check(Span Text);
+  void add(Piece New);
+  void discard(Span Text);
   /// A macro or a generic lambda may show one text several times.
   bool isNew(Span Text, std::string What);
 
   const clang::SourceManager &SM;
   const clang::LangOptions &Language;
   SourceMap &Sources;
-  std::vector<Piece> Pieces;
+  std::multimap<std::pair<clang::FileID, unsigned>, Piece> Pieces;
   std::set<std::tuple<clang::FileID, unsigned, unsigned, std::string>> Made;
   size_t Count = 0;
   bool HasFailed = false;

@@ -158,15 +158,7 @@ bool anyWhileLive(const Body &Code, const VarDecl *Local,
               return Code.contains(Last, Use) && !Code.contains(Part, Use);
             }));
   };
-  bool IsLive = false;
-  for (const Stmt *Next : Block->children()) {
-    if (IsLive && anyPart(Next, Counts))
-      return true;
-    if (Next == Last)
-      break;
-    IsLive |= Next == Declared;
-  }
-  return false;
+  return llvm::any_of(Code.between(Declared, Last), Counts);
 }
 
 static bool mentions(const Stmt *S, const VarDecl *Local) {
@@ -195,9 +187,13 @@ static bool assignsFirst(const Stmt *S, const VarDecl *Local) {
 }
 
 bool isAssignedFirst(const Body &Code, const VarDecl *Local) {
-  const Stmt *Block = Code.parentOf(Code.statementOf(Local));
-  return isa_and_nonnull<CompoundStmt>(Block) && assignsFirst(Block, Local) &&
-         !anyPart(Block, llvm::IsaPred<GotoStmt>);
+  const Stmt *Declared = Code.statementOf(Local),
+             *Block = Code.parentOf(Declared);
+  if (!isa_and_nonnull<CompoundStmt>(Block) || Code.usesOf(Local).empty())
+    return false;
+  const Stmt *First = Code.childHolding(Block, Code.usesOf(Local).front());
+  return assignsFirst(First, Local) &&
+         llvm::none_of(Code.between(Declared, First), llvm::IsaPred<GotoStmt>);
 }
 
 /// Whether \p Local is not None where \p Test comes out as \p Outcome.

@@ -3,6 +3,7 @@
 /// model, or in an IValue again.
 
 #include "lib/codegen/CppType.h"
+#include "lib/migrate/Borrowing.h"
 #include "lib/migrate/Effects.h"
 #include "lib/migrate/Pass.h"
 #include "lib/support/Text.h"
@@ -12,46 +13,12 @@ using namespace clang;
 
 namespace torch_tidy::migrate {
 
-static bool isView(QualType T) {
-  return T->isPointerType() || StringRef(classOf(T)).ends_with("string_view") ||
-         StringRef(classOf(T)).ends_with("iterator") ||
-         classOf(T) == "c10::ArrayRef";
-}
-
 bool isBorrowed(const Body &Code, const Expr *E, const Typed &Own) {
-  bool IsString = Own.Holds->Is == Type::String,
-       IsPart = Own.Lives == Typed::InTemporary;
-  if (Own.Lives == Typed::Kept && !(IsString && Own.IsAttribute))
+  // What an attribute holds lives as long as the model, and no local does.
+  if (!E->isGLValue() || (Own.Lives == Typed::Kept && !Own.IsAttribute))
     return false;
-  for (bool IsItself = true;; IsItself = false) {
-    if (const ValueDecl *Into = Code.initializedBy(E))
-      return isView(Into->getType()) ||
-             (Into->getType()->isReferenceType() &&
-              (!isa<VarDecl>(Into) || IsPart || !IsItself));
-    const Stmt *User = Code.userOf(E);
-    if (isa_and_nonnull<ReturnStmt>(User)) {
-      QualType Returns = Code.functionOf(User)->getReturnType();
-      return Returns->isReferenceType() || isView(Returns);
-    }
-    if (const auto *Loop = dyn_cast_or_null<CXXForRangeStmt>(User))
-      return E == bare(Loop->getRangeInit()) && (IsPart || !IsItself);
-    if (isa_and_nonnull<MemberExpr>(User) &&
-        MemberCall::of(Code.parentOf(User)))
-      User = Code.parentOf(User);
-    const auto *Next = dyn_cast_or_null<Expr>(User);
-    const auto *Unary = dyn_cast_or_null<UnaryOperator>(Next);
-    std::optional<MemberCall> Call = MemberCall::of(Next);
-    const auto *Binary = dyn_cast_or_null<BinaryOperator>(Next);
-    if (Unary && Unary->getOpcode() == UO_AddrOf)
-      return true;
-    if (Call ? Call->Name == "operator=" : Binary && Binary->isAssignmentOp())
-      return isView(Next->getType());
-    bool IsOfObject = Call && bare(Call->Object) == E;
-    if (!Next ||
-        !(isView(Next->getType()) ? IsString : Next->isGLValue() && IsOfObject))
-      return false;
-    E = Next;
-  }
+  return !isUsedAtOnce(Code, E, Own.Lives != Typed::InTemporary,
+                       Own.Holds->Is == Type::String);
 }
 
 /// Whether the class gives a copy of something in \p T that the model shares.
@@ -85,6 +52,8 @@ static bool isBoxedAnyway(const Body &Code, const Expr *E) {
   if (const ValueDecl *Into = Code.initializedBy(E))
     return IsNamed(Into->getType());
   const Stmt *User = Code.userOf(E);
+  if (const auto *Braces = dyn_cast_or_null<InitListExpr>(User))
+    return Braces->getType()->isArrayType() && Braces->getNumInits() > 1;
   if (isa_and_nonnull<ReturnStmt>(User))
     return IsNamed(Code.functionOf(User)->getDeclaredReturnType()) &&
            !isLambdaCallOperator(Code.functionOf(User));
@@ -126,8 +95,8 @@ void settle(Pass &P, const Expr *E, const Typed &Own) {
   if (MayBox && Own.Is == Typed::Value && IsScript &&
       (isNative(*Own.Holds) || Own.Holds->Is == Type::Number ||
        Own.Holds->Is == Type::Device) &&
-      !isConvertedLater(P.Code, E, Own) &&
-      !(E->isGLValue() && isBorrowed(P.Code, E, Own)) && share(P, Own)) {
+      !isConvertedLater(P.Code, E, Own) && !isBorrowed(P.Code, E, Own) &&
+      share(P, Own)) {
     if (!isBoxedAnyway(P.Code, E))
       P.Text.wrap(P.Text.spanOf(E), "c10::IValue(", ")");
     return;

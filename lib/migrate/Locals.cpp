@@ -123,12 +123,13 @@ static bool isRedundant(const Pass &P, const VarDecl *Local,
              P.Code.parentOf(P.Code.statementOf(Local))) &&
          llvm::all_of(P.Code.usesOf(Local), IsPlain) &&
          llvm::all_of(P.Code.usesOf(Original), IsPlain) &&
-         llvm::none_of(P.Code.Locals, [&](const VarDecl *Other) {
-           return Other != Original &&
-                  Other->getDeclName() == Original->getDeclName() &&
-                  P.Code.contains(P.Code.parentOf(P.Code.statementOf(Local)),
-                                  P.Code.statementOf(Other));
-         });
+         llvm::none_of(P.Code.namesakesOf(*Original),
+                       [&](const VarDecl *Other) {
+                         return Other != Original &&
+                                P.Code.contains(
+                                    P.Code.parentOf(P.Code.statementOf(Local)),
+                                    P.Code.statementOf(Other));
+                       });
 }
 
 static void keep(Pass &P, const VarDecl *Local, const Expr *E, Typed Own) {
@@ -154,6 +155,7 @@ static void keep(Pass &P, const VarDecl *Local, const Expr *E, Typed Own) {
     return;
   P.take(E);
   Own.Lives = Typed::Kept;
+  Own.Within = Local;
   if (!Own.Local ||
       !llvm::is_contained(
           {Typed::Tuple, Typed::Elements, Typed::List, Typed::Dict}, Own.Is) ||

@@ -53,6 +53,11 @@ struct Survey {
   std::vector<Symbol> Pinned;
   std::vector<Symbol> Defined; ///< See Place::Needs.
   std::vector<Symbol> Typed; ///< The names of those that are migrated already.
+  /// What the methods of nn::Module classes name at namespace scope, and a new
+  /// member of that name would hide.
+  std::vector<Symbol> Hideable;
+  /// The classes that run code of their own before their last member is made.
+  std::vector<Symbol> EarlyStarters;
   bool Freezes = false, CatchesTorchError = false;
 };
 
@@ -83,6 +88,7 @@ struct Change {
   /// Where the name of each class is written.
   std::vector<Use> Mentions;
   std::vector<Obstacle> Blocked;
+  std::vector<Symbol> Named; ///< The migrated places that it uses.
 };
 
 std::vector<Change> rewrite(clang::ASTContext &AST, const ProjectRoot &Root,

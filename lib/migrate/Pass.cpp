@@ -52,27 +52,33 @@ std::string describe(Type T) {
   return toString(T);
 }
 
-static bool hasWord(StringRef Text, StringRef Word) {
-  for (size_t At = 0; (At = Text.find(Word, At)) != StringRef::npos; ++At) {
-    StringRef Before = Text.take_front(At),
-              After = Text.drop_front(At + Word.size());
-    if ((Before.empty() || !isAsciiIdentifierContinue(Before.back())) &&
-        (After.empty() || !isAsciiIdentifierContinue(After.front())) &&
-        !Before.ends_with(".") && !Before.ends_with("\""))
-      return true;
+/// Adds the words of \p Text that may name a variable.
+static void addWords(StringRef Text, llvm::StringMap<unsigned> &Words) {
+  auto IsInWord = [](char C) { return isAsciiIdentifierContinue(C); };
+  while (!Text.empty()) {
+    StringRef Gap = Text.take_until(IsInWord),
+              Word = Text.drop_front(Gap.size()).take_while(IsInWord);
+    if (!Gap.ends_with(".") && !Gap.ends_with("\""))
+      Words.try_emplace(Word);
+    Text = Text.drop_front(Gap.size() + Word.size());
   }
-  return false;
 }
 
 std::string Pass::newName(StringRef Wanted) {
-  StringRef Written = Text.textOf(Text.spanOf(Code.Owner.getSourceRange()));
-  std::string Name = toIdentifier(Wanted);
-  for (unsigned Count = 1; hasWord(Written, Name) || NewNames.contains(Name) ||
-                           AST.Idents.get(Name).hadMacroDefinition();
-       ++Count)
-    Name = toIdentifier(Wanted.str() + "_arg" +
-                        (Count > 1 ? llvm::utostr(Count) : ""));
-  NewNames.insert(Name);
+  if (Words.empty()) {
+    addWords(Text.textOf(Text.spanOf(Code.Owner.getSourceRange())), Words);
+    if (const auto *Class =
+            dyn_cast<CXXRecordDecl>(Code.Owner.getDeclContext()))
+      for (const FieldDecl *Each : Class->fields())
+        Words.try_emplace(Each->getName());
+  }
+  std::string Plain = toIdentifier(Wanted), Name = Plain;
+  while (Words.contains(Name) || AST.Idents.get(Name).hadMacroDefinition()) {
+    unsigned Count = ++Words[Plain];
+    Name =
+        toIdentifier(Plain + "_arg" + (Count > 1 ? llvm::utostr(Count) : ""));
+  }
+  Words.try_emplace(Name);
   return Name;
 }
 

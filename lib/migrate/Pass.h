@@ -53,6 +53,7 @@ struct Typed {
   enum Life : uint8_t { Kept, Temporary, InTemporary } Lives = Temporary;
   /// The local that it now merely names, if any.
   const clang::VarDecl *Local = nullptr;
+  const clang::VarDecl *Within = nullptr; ///< The local that keeps it, if Kept.
 };
 
 /// What the passes so far have found cannot be done.
@@ -120,7 +121,8 @@ struct Pass {
   llvm::MapVector<const clang::VarDecl *, Stack> Stacks;
   /// Edits that move text, and so wait for all others in it.
   std::vector<std::function<void()>> Deferred;
-  llvm::StringSet<> NewNames;
+  /// The names in use, with the last suffix that was tried for each.
+  llvm::StringMap<unsigned> Words;
 };
 
 /// \p T, with the short names of the model's classes.

@@ -147,8 +147,12 @@ const Expr *viewedBy(const Expr *E) {
 }
 
 const ValueDecl *namedBy(const Expr *E) {
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-    return Name->getDecl();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+    const auto *Bound = dyn_cast<BindingDecl>(Name->getDecl());
+    return Bound && isa_and_nonnull<MemberExpr>(Bound->getBinding())
+               ? namedBy(Bound->getBinding())
+               : Name->getDecl();
+  }
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return Member->getMemberDecl();
   const auto *Call = dyn_cast<CallExpr>(E);

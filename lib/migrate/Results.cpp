@@ -2,6 +2,7 @@
 /// Drops the conversions that take a result apart, as it is typed already.
 
 #include "lib/codegen/CppType.h"
+#include "lib/migrate/Borrowing.h"
 #include "lib/migrate/Effects.h"
 #include "lib/migrate/Pass.h"
 #include "lib/support/Text.h"
@@ -49,6 +50,11 @@ public:
         Class(P.classOf(Object.Of)) {}
 
   std::optional<Typed> run() {
+    // What was constant was copied, and would now be moved from.
+    if (Own.Lives == Typed::Kept &&
+        bare(Call.Object)->getType().isConstQualified() &&
+        isMoved(P.Code, bare(Call.Object)))
+      return std::nullopt;
     switch (Own.Is) {
     case Typed::Proxy:
       if (Is == "get" || Is == "<convert>")
@@ -97,14 +103,26 @@ private:
       P.Text.replace(P.Text.spanOf(Object).end().through(whole()), Text);
   }
 
-  std::optional<Typed> as(Typed::Form Form) {
+  std::optional<Typed> refuse(const char *Why) {
+    P.stop(Call.Whole, Why);
+    return std::nullopt;
+  }
+
+  /// With \p IsCopy, the new text makes a copy where the old did.
+  std::optional<Typed> as(Typed::Form Form, bool IsCopy = false) {
     Own.Is = Form;
-    if (Form == Typed::Final &&
-        (Call.Whole->isGLValue() || Own.Lives == Typed::InTemporary) &&
-        isBorrowed(P.Code, Call.Whole, Own)) {
-      P.stop(Call.Whole, "a reference to its result is kept");
-      return std::nullopt;
-    }
+    if (Form != Typed::Final)
+      return Own;
+    const ValueDecl *Into = P.Code.initializedBy(Call.Whole);
+    if (isBorrowed(P.Code, Call.Whole, Own) ||
+        (Own.Lives == Typed::InTemporary && !IsCopy &&
+         (Into ? Into->getType()->isReferenceType()
+               : isa_and_nonnull<CXXForRangeStmt>(P.Code.userOf(Call.Whole)))))
+      return refuse("a reference to its result is kept");
+    if (Own.Lives == Typed::Kept && !IsCopy &&
+        !mayStandFor(P.Code, Own.Within, Call.Whole))
+      return refuse(
+          "a copy of its result is changed, or outlives the original");
     return Own;
   }
 
@@ -212,7 +230,7 @@ private:
       return std::nullopt;
     bool IsVector = Known->Gives == Typed::Final && Known->From == Type::List;
     replace(Text + (IsVector && Own.SharesLists ? ".vec()" : ""));
-    return as(Known->Gives);
+    return as(Known->Gives, IsVector && Own.SharesLists);
   }
 
   /// Goes on to a part of type \p T, which is a reference into the whole.
@@ -273,7 +291,7 @@ private:
     if (Is == "vec" && Own.Is == Typed::TypedList) {
       if (!IsShared)
         replace("");
-      return as(Typed::Final);
+      return as(Typed::Final, IsShared);
     }
     bool IsProxy =
         Is == "operator[]" && classOf(Call.Object->getType()) == "c10::List";

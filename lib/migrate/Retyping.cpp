@@ -75,6 +75,17 @@ private:
     Span Text = P.Text.spanOf(Written);
     if (!Text.isValid())
       return block("a macro gives it its value");
+    // `Module m = x` needs the class's name only once.
+    if (const auto *Variable = dyn_cast<VarDecl>(Own.Into);
+        isPlainInitializer(Dressed) && Variable &&
+        !isa<ParmVarDecl>(Variable) && isa<CallExpr>(E) &&
+        !isa_and_nonnull<IfStmt, WhileStmt>(
+            P.Code.parentOf(P.Code.statementOf(Variable)))) {
+      Span Whole = P.Text.spanOf(Dressed);
+      P.Text.replace(P.Text.spanOf(Variable->getLocation()).upTo(Whole), "(");
+      P.Deferred.emplace_back([&P = P, Whole] { P.Text.wrap(Whole, "", ")"); });
+      return;
+    }
     P.Deferred.emplace_back([&P = P, Text, Name = P.spell(Class, Text)] {
       P.Text.wrap(Text, Name + "(", ")");
     });
@@ -84,10 +95,16 @@ private:
     return typeOfPlace(*Own.Into)->getContainedAutoType();
   }
 
+  /// Whether \p Source initializes a place whose type is the class, by name.
+  bool isPlainInitializer(const Expr *Source) const {
+    return Source == Own.Source && !isDeduced() &&
+           formatOf(Own.Into->getType()) &&
+           !Own.Into->getType()->isReferenceType() &&
+           P.Code.initializedBy(Source) == Own.Into;
+  }
+
   bool isDirectlyInitialized(const Expr *Source) const {
-    if (Source != Own.Source || isDeduced() || !formatOf(Own.Into->getType()) ||
-        Own.Into->getType()->isReferenceType() ||
-        P.Code.initializedBy(Source) != Own.Into)
+    if (!isPlainInitializer(Source))
       return false;
     if (const auto *Variable = dyn_cast<VarDecl>(Own.Into))
       return Variable->getInitStyle() != VarDecl::CInit;

@@ -83,7 +83,7 @@ static Location extentOf(const Decl &D, SourceMap &Sources) {
   return Extent;
 }
 
-static void notePlacesInSight(const Pass &P, const DeclaratorDecl &Owner,
+static void notePlacesInSight(Pass &P, const DeclaratorDecl &Owner,
                               HiddenCode &Hidden) {
   SmallVector<const ValueDecl *> Places;
   llvm::append_range(Places, placesOf(Owner, P.Code));
@@ -91,8 +91,10 @@ static void notePlacesInSight(const Pass &P, const DeclaratorDecl &Owner,
   if (Class && isa<FunctionDecl>(Owner))
     llvm::append_range(Places, Class->fields());
   for (const Expr *E : llvm::make_first_range(P.Values))
-    if (const ValueDecl *Named = namedBy(E))
+    if (const ValueDecl *Named = namedBy(E); Named && P.classOfPlace(*Named)) {
       Places.push_back(Named);
+      P.Result.Named.push_back(idOfPlace(*Named, P.Sources));
+    }
   for (const ValueDecl *Each : Places)
     if (P.classOfPlace(*Each))
       Hidden.notePlace(
@@ -114,7 +116,7 @@ std::vector<Change> rewrite(ASTContext &AST, const ProjectRoot &Root,
       Untouched = Known->second;
     else if (Owner.isTemplated())
       Untouched = "its template has no instance";
-    llvm::StringSet<> Names = Hidden.namesIn(Extent);
+    llvm::StringSet<> Names = Hidden.read(Code, Extent);
     for (Concessions Conceded;;) {
       size_t Before = Conceded.size();
       Pass P(Agreed, Sources, Code, Conceded, Names);
@@ -126,13 +128,13 @@ std::vector<Change> rewrite(ASTContext &AST, const ProjectRoot &Root,
         Untouched = "the edits to its function overlap";
         continue;
       }
+      notePlacesInSight(P, Owner, Hidden);
       P.Result.Extent = Extent;
       P.Result.Is = Owner.isTemplated() ? Change::OfPattern : Change::Ordinary;
       P.Result.Edits = Edits.value_or(std::vector<Edit>());
       if (!P.Values.empty() || !P.Result.Edits.empty() ||
           !P.Result.Blocked.empty())
         All.push_back(std::move(P.Result));
-      notePlacesInSight(P, Owner, Hidden);
       break;
     }
   });

@@ -6,6 +6,7 @@
 #include "lib/migrate/Effects.h"
 #include "lib/migrate/Pass.h"
 #include "lib/support/Text.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -16,6 +17,10 @@ namespace {
 /// How many items the vector can have at some point.
 struct Count {
   size_t Least = 0, Most = 0;
+
+  bool operator==(const Count &Other) const {
+    return Least == Other.Least && Most == Other.Most;
+  }
 };
 
 struct Push {
@@ -38,7 +43,9 @@ public:
     ArrayRef<const Expr *> First = *bracedItems(Vector.getInit());
     for (const Expr *Item : First)
       Items.push_back({{nullptr, Item}});
+    llvm::SetVector<const Stmt *> Outermost;
     for (const DeclRefExpr *Use : Code.usesOf(&Vector)) {
+      Outermost.insert(Code.childHolding(Block, Use));
       if (Use->refersToEnclosingVariableOrCapture())
         return false;
       for (const Stmt *Outer = Use; Outer != Block;
@@ -46,15 +53,16 @@ public:
         Holders[Outer].push_back(Use);
     }
     Count Now{Items.size(), Items.size()};
-    return llvm::all_of(Block->children(),
-                        [&](const Stmt *S) { return walk(S, Now); });
+    return llvm::all_of(Outermost, [&](const Stmt *S) { return walk(S, Now); });
   }
 
   const DeclStmt *Declared;
   const Stmt *Block;
   std::vector<SmallVector<Push, 1>> Items;
   llvm::MapVector<const Expr *, Count> Uses;
-  std::vector<const Expr *> Reserves;
+  std::vector<const Expr *> Needless; ///< The calls of reserve() and clear().
+  bool IsRefilled = false;
+  bool IsReused = false; ///< An item may be in several calls.
 
 private:
   std::optional<MemberCall> callOn(const Expr *Use) const {
@@ -64,13 +72,39 @@ private:
                : std::nullopt;
   }
 
+  bool isInLoop(const Stmt *Inner, const Stmt *Outermost) const {
+    while (Inner != Outermost &&
+           !isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Inner))
+      Inner = Code.parentOf(Inner);
+    return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Inner);
+  }
+
+  /// Each turn must start with an empty vector, or empty it first.
+  bool walkLoop(const Stmt *Loop, Count &Now) {
+    const Stmt *Turn = Code.childHolding(Loop, Holders[Loop].front());
+    if (!isa<CompoundStmt>(Turn) ||
+        Holders[Turn].size() != Holders[Loop].size())
+      return false;
+    std::optional<MemberCall> First = callOn(Holders[Turn].front());
+    if (First && First->Name == "clear" && Code.userOf(First->Whole) == Turn) {
+      bool IsKnown = walk(Turn, Now);
+      Now = {0, SIZE_MAX};
+      return IsKnown;
+    }
+    return Now == Count() &&
+           !anyPart(Turn, llvm::IsaPred<ContinueStmt, BreakStmt>) &&
+           walk(Turn, Now) && Now == Count();
+  }
+
   bool walk(const Stmt *S, Count &Now) {
     if (!Holders.contains(S))
       return true;
     ArrayRef<const Expr *> Inner = Holders[S];
     if (llvm::none_of(Inner, [&](const Expr *Use) { return callOn(Use); })) {
-      for (const Expr *Use : Inner)
+      for (const Expr *Use : Inner) {
+        IsReused |= !Uses.empty() || isInLoop(Use, S);
         Uses[Use] = Now;
+      }
       return true;
     }
     if (isa<CompoundStmt>(S))
@@ -85,13 +119,22 @@ private:
       Now = {std::min(Now.Least, Other.Least), std::max(Now.Most, Other.Most)};
       return true;
     }
+    if (isa<ForStmt, WhileStmt, CXXForRangeStmt>(S))
+      return walkLoop(S, Now);
     std::optional<MemberCall> Call = callOn(Inner.front());
-    if (!Call || Inner.size() != 1 || Code.dressed(Call->Whole) != S ||
-        Call->Arguments.size() != 1)
+    if (!Call || Inner.size() != 1 || Code.dressed(Call->Whole) != S)
+      return false;
+    if (Call->Name == "clear" && isa<CompoundStmt>(Code.parentOf(S))) {
+      Needless.push_back(Call->Whole);
+      IsRefilled = true;
+      Now = {};
+      return true;
+    }
+    if (Call->Arguments.size() != 1)
       return false;
     if (Call->Name == "reserve" && isPure(Call->Arguments[0]) &&
         Code.parentOf(S) == Block) {
-      Reserves.push_back(Call->Whole);
+      Needless.push_back(Call->Whole);
       return true;
     }
     if ((Call->Name != "push_back" && Call->Name != "emplace_back") ||
@@ -121,6 +164,16 @@ public:
       Least = std::min(Least, Own.Least);
     if (Layout.Items.size() > Forms.Source.size() || Least < Forms.Required)
       return false;
+    for (const Count &Own : llvm::make_second_range(Layout.Uses))
+      if (Own.Most > Layout.Items.size() ||
+          (Layout.IsRefilled && Own.Least != Own.Most))
+        return false;
+    // What one call does to a list, the next would see.
+    if (Layout.IsReused &&
+        llvm::any_of(
+            Forms.Source.take_front(Layout.Items.size()),
+            [](const MethodParameter &Own) { return holdsList(Own.Takes); }))
+      return false;
     std::vector<std::string> Arguments;
     std::string MaybeLast;
     for (size_t Index = 0; Index < Layout.Items.size(); ++Index) {
@@ -144,7 +197,7 @@ public:
       P.Text.removeStatement(Layout.Declared);
     else
       P.Text.replace(Rest, StringRef(Pending).rtrim());
-    for (const Expr *Each : Layout.Reserves)
+    for (const Expr *Each : Layout.Needless)
       P.Text.removeStatement(Each);
     for (const auto &[Use, Own] : Layout.Uses) {
       bool IsTested = !MaybeLast.empty() && Own.Most == Arguments.size();
@@ -193,10 +246,13 @@ private:
       Ways.push_back(*How);
     }
     const Push &First = Pushes.front();
+    const Stmt *Scope =
+        First.Statement ? P.Code.userOf(First.Statement) : Layout.Block;
     bool IsAlways =
-        !MayBeAbsent &&
-        (!First.Statement ||
-         P.Code.parentOf(P.Code.dressed(First.Statement)) == Layout.Block);
+        !MayBeAbsent && Pushes.size() == 1 && isa<CompoundStmt>(Scope) &&
+        llvm::all_of(Layout.Uses, [&](const auto &Use) {
+          return Use.second.Most <= Index || P.Code.contains(Scope, Use.first);
+        });
     if (const Adapted &How = Ways.front();
         IsAlways &&
         (How.IsReplaced ||
@@ -235,10 +291,10 @@ private:
   bool isInSight(const Expr *Item) const {
     return !anyPart(Item, [&](const Stmt *Part) {
       const auto *Name = dyn_cast<DeclRefExpr>(Part);
-      return Name && llvm::any_of(P.Code.Locals, [&](const VarDecl *Other) {
-               return Other != Name->getDecl() &&
-                      Other->getDeclName() == Name->getDecl()->getDeclName();
-             });
+      return Name && llvm::any_of(P.Code.namesakesOf(*Name->getDecl()),
+                                  [&](const VarDecl *Other) {
+                                    return Other != Name->getDecl();
+                                  });
     });
   }
 

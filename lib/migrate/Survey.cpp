@@ -44,6 +44,41 @@ private:
     }
     for (const Stmt *S : Code.Nodes)
       notice(Code, S);
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(D.getDeclContext());
+        Class && isNeuralModule(*Class))
+      noticeInModule(*Class, Code);
+  }
+
+  static bool isNeuralModule(const CXXRecordDecl &Class) {
+    return Class.hasDefinition() &&
+           !Class.forallBases([](const CXXRecordDecl *Base) {
+             return plainName(*Base) != "torch::nn::Module";
+           });
+  }
+
+  void noticeInModule(const CXXRecordDecl &Class, const Body &Code) {
+    const Stmt *Whole = Code.Owner.getBody();
+    for (const Stmt *S : Code.Nodes) {
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+          Name && !Name->hasQualifier() && Name->getDecl()->getIdentifier() &&
+          !Name->getDecl()->getParentFunctionOrMethod())
+        Result.Hideable.emplace_back(Name->getDecl()->getName());
+      if (!isa<CXXThisExpr>(S) || Code.contains(Whole, S))
+        continue;
+      const auto *Member =
+          dyn_cast_or_null<MemberExpr>(Code.userOf(cast<Expr>(S)));
+      if (!Member ||
+          (isa<CXXMethodDecl>(Member->getMemberDecl()) &&
+           !Sources.isLibrary(Member->getMemberDecl()->getLocation())))
+        Result.EarlyStarters.emplace_back(plainName(Class));
+    }
+  }
+
+  static bool isFreezer(const NamedDecl &Function) {
+    return llvm::is_contained({"torch::jit::freeze",
+                               "torch::jit::freeze_module",
+                               "torch::jit::optimize_for_inference"},
+                              plainName(Function));
   }
 
   bool isTyped(QualType T) {
@@ -64,9 +99,11 @@ private:
     if (!Function)
       return;
     if (Sources.isLibrary(Function->getLocation())) {
-      Result.Freezes |= Function->getIdentifier() &&
-                        (Function->getName().starts_with("freeze") ||
-                         Function->getName() == "optimize_for_inference");
+      Result.Freezes |=
+          formatOf(Function->getReturnType())
+              ? isFreezer(*Function)
+              : Function->getIdentifier() &&
+                    Function->getName() == "freeze_module_inplace";
       return;
     }
     const auto *Call =
@@ -176,6 +213,8 @@ private:
     }
     if (Named && plainName(*Named) == "torch::jit::load")
       return addLoad(argumentsOf(E), Made);
+    if (Named && isFreezer(*Named))
+      return addFlows(argumentsOf(E).front(), Made);
     std::optional<MemberCall> Call = MemberCall::of(E);
     if (Call && llvm::is_contained({"clone", "copy", "deepcopy"}, Call->Name))
       return addFlows(Call->Object, Made);

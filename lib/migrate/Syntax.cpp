@@ -162,6 +162,7 @@ Body::Body(const Decl &Owner) : Owner(Owner) {
 
 void Body::addLocal(const VarDecl *Local, const Stmt *Within) {
   Locals.push_back(Local);
+  ByName[Local->getDeclName()].push_back(Local);
   Statements[Local] = dyn_cast<DeclStmt>(Within);
   if (Local->getInit() && !Local->isCXXForRangeDecl()) {
     Initialized[Local->getInit()] = Local;
@@ -217,6 +218,7 @@ void Body::add(const Stmt *Root, const ValueDecl *Into) {
     auto [Next, IsExpanded] = Pending.pop_back_val();
     if (IsExpanded) {
       Nodes.push_back(Next);
+      Positions[Next] = Nodes.size();
       continue;
     }
     Pending.emplace_back(Next, true);
@@ -278,6 +280,20 @@ ArrayRef<const DeclRefExpr *> Body::usesOf(const VarDecl *V) const {
   if (Found == Uses.end())
     return {};
   return Found->second;
+}
+
+ArrayRef<const VarDecl *> Body::namesakesOf(const NamedDecl &D) const {
+  auto Found = ByName.find(D.getDeclName());
+  if (Found == ByName.end())
+    return {};
+  return Found->second;
+}
+
+ArrayRef<const Stmt *> Body::between(const Stmt *First,
+                                     const Stmt *Last) const {
+  size_t Begin = Positions.lookup(First);
+  return ArrayRef(Nodes).slice(Begin,
+                               std::max(Positions.lookup(Last), Begin) - Begin);
 }
 
 void forEachDeclaration(

@@ -66,6 +66,12 @@ public:
                                   const clang::Stmt *Inner) const;
   llvm::ArrayRef<const clang::DeclRefExpr *>
   usesOf(const clang::VarDecl *V) const;
+  /// The locals that have the name of \p D, whatever their scope.
+  llvm::ArrayRef<const clang::VarDecl *>
+  namesakesOf(const clang::NamedDecl &D) const;
+  /// The nodes after \p First, up to and with \p Last.
+  llvm::ArrayRef<const clang::Stmt *> between(const clang::Stmt *First,
+                                              const clang::Stmt *Last) const;
   /// The statement that declares the local \p V.
   const clang::DeclStmt *statementOf(const clang::VarDecl *V) const {
     return Statements.lookup(V);
@@ -84,6 +90,9 @@ private:
   void addLocal(const clang::VarDecl *Local, const clang::Stmt *Within);
 
   llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
+  llvm::DenseMap<const clang::Stmt *, size_t> Positions;
+  llvm::DenseMap<clang::DeclarationName, std::vector<const clang::VarDecl *>>
+      ByName;
   llvm::DenseMap<const clang::Stmt *, const clang::ValueDecl *> Initialized;
   llvm::DenseMap<const clang::Stmt *, const clang::FunctionDecl *> Lambdas;
   llvm::DenseMap<const clang::VarDecl *, const clang::DeclStmt *> Statements;

@@ -56,7 +56,9 @@ private:
           Known && Inner.empty()) {
         keep(*Known);
         Part.Methods.emplace_back(*Known).IsOptional |= Own.IsTested;
-      } else if (const Attribute *Known = Class.findAttribute(Name)) {
+      } else if (const Attribute *Known = Class.findAttribute(Name);
+                 Known && (Inner.empty() || !Inner.begin()->second.IsWhole ||
+                           Model.find(Known->Holds))) {
         Attribute &Kept = Part.Attributes.emplace_back(*Known);
         Kept.IsOptional |= Own.IsTested;
         const Definition *Child = Model.find(Known->Holds);
@@ -64,10 +66,11 @@ private:
           Kept.Holds.Name = narrow(*Child, Inner, Prefix + Name + ".");
         else
           keep(Known->Holds);
-      } else if (Own.IsTested) {
+      } else if (Own.IsTested && !Own.IsTyped) {
         Part.Untyped.push_back(Name);
       } else {
-        Missing.push_back(Prefix + Name);
+        Missing.push_back(Prefix + Name +
+                          (Inner.empty() ? "" : "." + Inner.begin()->first));
       }
     }
     return Result.Definitions.try_emplace(Part.Name, Part).first->first;
@@ -91,7 +94,7 @@ Signature select(const Signature &Model, const Needs &Wanted,
   for (const auto &[Name, How] : Wanted)
     if (const EntryPoint *Entry = Model.findEntry(Name))
       Part.Entries.emplace_back(*Entry).IsOptional |= How.IsTested;
-    else if (!How.IsTested)
+    else if (!How.IsTested || How.IsTyped)
       Missing.push_back(Name);
   return Part;
 }

@@ -13,8 +13,8 @@ torch_tidy_library(tt-driver USES_CLANG
           cache/Cache.cpp cache/Inputs.cpp
           # A whole run: workers, configurations, shards and linking.
           running/Changes.cpp running/Conclude.cpp running/Configurations.cpp
-          running/IdleSettings.cpp running/Shard.cpp running/Summarise.cpp
-          running/Workers.cpp
+          running/IdleSettings.cpp running/Project.cpp running/Shard.cpp
+          running/Summarise.cpp running/Workers.cpp
   DEPENDS tt-checks tt-config)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tool/driver/Build.h CONTENT [[

@@ -5,6 +5,7 @@
 #include "tool/migrate/Naming.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include <set>
 
 using namespace llvm;
@@ -100,16 +101,12 @@ private:
 
   Error addHeader(const ModelClass &Class, const Header &Own,
                   ArrayRef<Change> Changes, unsigned Index) {
-    std::map<Symbol, size_t> FirstMentions;
+    std::map<Symbol, std::set<size_t>> Mentions;
     for (const Change &Each : Changes)
       for (const Use &Mention : Each.Mentions)
-        if (Mention.Class == Index) {
-          size_t &First =
-              FirstMentions.try_emplace(Mention.Where.File, SIZE_MAX)
-                  .first->second;
-          First = std::min<size_t>(First, Mention.Where.Offset);
-        }
-    if (FirstMentions.empty())
+        if (Mention.Class == Index)
+          Mentions[Mention.Where.File].insert(Mention.Where.Offset);
+    if (Mentions.empty())
       return Error::success();
     Expected<std::string> Text =
         generateHeader(Class.narrowed(), Class.name(), modelNames(Own));
@@ -124,21 +121,30 @@ private:
         {{Own.File, 1, 1, 0, unsigned((*Written)->Old.size())}, *Text}};
     (*Written)->IsGenerated = true;
 
-    for (auto [File, Offset] : FirstMentions) {
+    for (const auto &[File, Offsets] : Mentions) {
       FileChange &User = Result.Files.at(File);
-      IncludeList Includes(User.Old, Offset);
+      IncludeList Includes(User.Old, Offsets);
       auto Provides = [&, File = File](Symbol Other) {
         return Other != File && !isHeader(File.text()) &&
                Includes.mayInclude(Root.absolute(Other.text()));
       };
       if (Includes.mayInclude(Path) ||
-          any_of(make_first_range(FirstMentions), Provides))
+          any_of(make_first_range(Mentions), Provides))
         continue;
       User.Edits.push_back(
-          Includes.add(Root.absolute(File.text()), Path, foldersFor(File)));
+          Includes.add(pathAsCompiled(File), Path, foldersFor(File)));
       User.Edits.back().Range.File = File;
     }
     return Error::success();
+  }
+
+  /// A source that is a link looks for headers beside the link.
+  std::string pathAsCompiled(Symbol File) const {
+    for (const CompileJob &Job : Code.Jobs)
+      if (Root.relative(Job.File) == File.text())
+        return canonicalPath(sys::path::parent_path(Job.File)) + "/" +
+               sys::path::filename(Job.File).str();
+    return Root.absolute(File.text());
   }
 
   /// The include folders of every source that reads \p File.

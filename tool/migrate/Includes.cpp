@@ -8,37 +8,62 @@ using namespace llvm;
 
 namespace torch_tidy::migrate {
 
-IncludeList::IncludeList(StringRef Text, size_t Before) : Text(Text) {
+IncludeList::IncludeList(StringRef Text, const std::set<size_t> &Uses)
+    : Text(Text) {
   Start = Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-  size_t Depth = 0;
+  Conditions Open;
+  std::optional<Conditions> Common;
+  size_t Guards = 0;
   bool IsInPrologue = true, IsInComment = false;
-  for (size_t Begin = Start, End; Begin < Before; Begin = End) {
+  for (size_t Begin = Start, End; Begin <= *Uses.rbegin(); Begin = End) {
     End = std::min(Text.find('\n', Begin), Text.size() - 1) + 1;
+    if (*Uses.lower_bound(Begin) < End) {
+      Common = Common.value_or(Open);
+      Common->erase(std::mismatch(Common->begin(), Common->end(), Open.begin(),
+                                  Open.end())
+                        .first,
+                    Common->end());
+    }
     StringRef Code = Text.slice(Begin, End).trim();
     if (IsInComment || Code.starts_with("/*")) {
       IsInComment = !Code.contains("*/");
       continue;
     }
-    if (!Code.consume_front("#")) {
-      // What follows may be within a namespace, or a class.
-      IsInPrologue &= !Code.split("//").first.contains('{');
+    Code = Code.split("//").first.rtrim();
+    // What follows may be within a namespace, or a class.
+    IsInPrologue &= !Common && (Code.starts_with("#") || !Code.contains('{'));
+    if (!Code.consume_front("#"))
       continue;
-    }
     Code = Code.ltrim();
-    if (Code.starts_with("el") || Code.starts_with("endif"))
-      erase_if(Lines, [&](const Line &Own) { return Own.Depth >= Depth; });
-    Depth += Code.starts_with("if");
-    Depth -= Code.starts_with("endif") && Depth > 0;
+    if (Code.starts_with("if"))
+      Open.push_back("#" + Code.str());
+    else if (Code.starts_with("el") && !Open.empty())
+      Open.back() += (Text.detectEOL() + "#" + Code).str();
+    else if (Code.starts_with("endif") && !Open.empty())
+      Open.pop_back();
+    if (!IsInPrologue)
+      continue;
+    StringRef Macro = getToken(getToken(Code).second).first;
     if (Code == "pragma once" ||
-        (Code.starts_with("define") && Depth == 1 && Start <= 3))
-      Start = IsInPrologue ? End : Start;
-    if (IsInPrologue && Code.consume_front("include") && !Code.trim().empty()) {
+        (Code.starts_with("define") && Open.size() == 1 && Start <= 3 &&
+         StringRef(Open[0]).contains(Macro)))
+      std::tie(Start, Guards) = std::pair(End, Open.size());
+    if (Code.consume_front("include") && !Code.trim().empty()) {
       Code = Code.ltrim();
       Lines.push_back({Code.drop_front().take_until(
                            [](char C) { return C == '"' || C == '>'; }),
-                       Code.front() == '"', Begin, End, Depth});
+                       Code.front() == '"', Begin, End, Open});
     }
   }
+  erase_if(Lines, [&](const Line &Own) {
+    return ArrayRef(*Common).take_front(Own.Under.size()) !=
+           ArrayRef(Own.Under);
+  });
+  append_range(
+      Missing,
+      drop_begin(*Common,
+                 std::min(Common->size(),
+                          Lines.empty() ? Guards : Lines.back().Under.size())));
 }
 
 bool IncludeList::mayInclude(StringRef Path) const {
@@ -69,12 +94,15 @@ Edit IncludeList::add(StringRef Own, StringRef Header,
   std::string Name = spell(Own, Header, Folders),
               Break = Text.detectEOL().str(),
               Added = "#include \"" + Name + "\"" + Break;
+  // A build without libtorch must not need the header.
+  for (const std::string &Condition : reverse(Missing))
+    Added = (Twine(Condition) + Break + Added + "#endif" + Break).str();
   auto At = [](size_t Offset, std::string Text) {
     return Edit{{{}, 0, 0, unsigned(Offset)}, std::move(Text)};
   };
   if (Lines.empty())
     return At(Start, Start > 3 ? Break + Added : Added + Break);
-  if (!Lines.back().IsQuoted)
+  if (!Lines.back().IsQuoted || !Missing.empty())
     return At(Lines.back().End, Break + Added);
   // In the last block of the project's own headers. The first of a file may be
   // its own, or a precompiled one.

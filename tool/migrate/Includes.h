@@ -6,13 +6,14 @@
 
 #include "lib/support/Finding.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <set>
 
 namespace torch_tidy::migrate {
 
-/// The #include lines of one file that are in force at some offset of it.
+/// The #include lines of one file that are in force at some offsets of it.
 class IncludeList {
 public:
-  IncludeList(llvm::StringRef Text, size_t Before);
+  IncludeList(llvm::StringRef Text, const std::set<size_t> &Uses);
 
   /// Whether one of them may name \p Path, which is absolute.
   bool mayInclude(llvm::StringRef Path) const;
@@ -22,11 +23,14 @@ public:
            llvm::ArrayRef<std::string> Folders) const;
 
 private:
+  /// The directives that are open, each with the #else lines that follow it.
+  using Conditions = std::vector<std::string>;
+
   struct Line {
     llvm::StringRef Name;
     bool IsQuoted;
     size_t Begin, End;
-    size_t Depth; ///< Of conditions round it.
+    Conditions Under;
   };
 
   std::string spell(llvm::StringRef Own, llvm::StringRef Header,
@@ -34,6 +38,8 @@ private:
 
   llvm::StringRef Text;
   std::vector<Line> Lines;
+  /// Those round every use, but for the ones round the last of Lines or Start.
+  Conditions Missing;
   size_t Start = 0; ///< After a guard, where the first would go.
 };
 

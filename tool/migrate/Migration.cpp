@@ -1,4 +1,5 @@
 #include "tool/migrate/Migration.h"
+#include "lib/codegen/CppText.h"
 #include "lib/domains/model/Holders.h"
 #include "lib/support/Text.h"
 #include "tool/fix/Fixer.h"
@@ -14,6 +15,10 @@ namespace {
 bool holds(const Location &Outer, const Location &Inner) {
   return Outer.File == Inner.File && Outer.Offset <= Inner.Offset &&
          Inner.Offset <= Outer.Offset + Outer.Length;
+}
+
+bool addsMember(const InventoryAccess &Access) {
+  return Access.Migration.size() > 1;
 }
 
 /// Each round plans, rewrites and compiles. What goes wrong is given up, as
@@ -46,19 +51,6 @@ public:
   }
 
 private:
-  std::vector<CompileJob>
-  jobsWhere(function_ref<bool(const Unit &)> Matches) const {
-    DenseSet<Symbol> Files;
-    for (const Unit &Parsed : Code.Run.Units)
-      if (Matches(Parsed))
-        Files.insert(Parsed.Contents.MainFile);
-    std::vector<CompileJob> Jobs;
-    copy_if(Code.Jobs, std::back_inserter(Jobs), [&](const CompileJob &Job) {
-      return Files.contains(Symbol(Root.relative(Job.File)));
-    });
-    return Jobs;
-  }
-
   template <typename T, typename Function>
   Expected<std::vector<T>> inspect(const Function &Inspect) {
     ParseOptions Options = Code.Options;
@@ -83,8 +75,10 @@ private:
   }
 
   Error takeSurvey() {
-    WithModels = jobsWhere([](const Unit &Parsed) {
-      return !bindablePlaces(Parsed.Contents).empty();
+    bool AddsMembers = any_of(Code.Run.Result.Seen.Accesses, addsMember);
+    WithModels = Code.jobsWhere([&](const Unit &Parsed) {
+      return !bindablePlaces(Parsed.Contents).empty() ||
+             (AddsMembers && !loadableNames(Parsed.Contents).empty());
     });
     auto Parts = inspect<Survey>(
         [&](clang::ASTContext &AST, auto) { return survey(AST, Root); });
@@ -96,6 +90,9 @@ private:
       append_range(Seen.Pinned, Part.Pinned);
       append_range(Seen.Defined, Part.Defined);
       append_range(Seen.Typed, Part.Typed);
+      Hideable.insert(Part.Hideable.begin(), Part.Hideable.end());
+      EarlyStarters.insert(Part.EarlyStarters.begin(),
+                           Part.EarlyStarters.end());
       Seen.Freezes |= Part.Freezes;
       Seen.CatchesTorchError |= Part.CatchesTorchError;
     }
@@ -180,18 +177,38 @@ private:
     Migration Result;
     if (Error Problem = assemble(Code, Plan, Changes).moveInto(Result))
       return Problem;
-    Expected<std::vector<std::string>> Errors = compile(Result);
+    std::map<Symbol, std::string> Texts;
+    for (const auto &[File, Own] : Result.Files)
+      Texts[File] = applyEdits(Own.Old, Own.Edits);
+    Expected<std::vector<std::string>> Errors = Code.errorsWith(Texts);
     if (!Errors)
       return Errors.takeError();
     if (Errors->empty())
       return Result;
     for (const std::string &Message : *Errors)
-      blame(Message, Result, Changes);
-    if (concessions() == Before && !std::exchange(Spreads, false))
+      blame(Message, Result, Changes, Plan.Agreed.Untouched);
+    if (concessions() == Before && !std::exchange(Spreads, false) &&
+        !std::exchange(DeclaresMembers, false))
       return failure(
           "nothing was changed, as the result would not compile: {0}",
           Errors->front());
     return std::nullopt;
+  }
+
+  std::string obstacleTo(const InventoryAccess &Access,
+                         const Location &Extent) const {
+    if (auto GivenUp = Untouched.find(Extent); GivenUp != Untouched.end())
+      return GivenUp->second;
+    if (!addsMember(Access))
+      return Access.Obstacle;
+    for (StringRef Name : split(Access.Name, '.'))
+      if (Hideable.contains(Symbol(toIdentifier(Name))))
+        return text("a member would hide the '{0}' that the class uses",
+                    toIdentifier(Name));
+    if (EarlyStarters.contains(Access.Class))
+      return "it may be registered before a new member is constructed";
+    return DeclaresMembers ? ""
+                           : "the code would not compile with a new member";
   }
 
   /// The look-ups in nn::Module classes, for which the linker has the edits.
@@ -208,11 +225,8 @@ private:
       for (const Edit &Each : Access.Migration)
         if (Each.Range.Length)
           Own.Extent = Each.Range;
-      auto GivenUp = Untouched.find(Own.Extent);
-      if (Access.Migration.empty() || GivenUp != Untouched.end()) {
-        Own.Unwrapped = {{Access.Where, Access.Migration.empty()
-                                            ? Access.Obstacle
-                                            : GivenUp->second}};
+      if (std::string Why = obstacleTo(Access, Own.Extent); !Why.empty()) {
+        Own.Unwrapped = {{Access.Where, Why}};
         continue;
       }
       Own.Edits = Access.Migration;
@@ -220,32 +234,11 @@ private:
     }
   }
 
-  /// The first error of each file that no longer compiles.
-  Expected<std::vector<std::string>> compile(const Migration &Result) {
-    ParseOptions Options = Code.Options;
-    Options.Inspect = [](auto &, auto) { return ""; };
-    for (const auto &[File, Own] : Result.Files)
-      Options.Replaced.push_back(
-          {Root.absolute(File.text()), applyEdits(Own.Old, Own.Edits)});
-    Expected<std::vector<Unit>> Units =
-        summarise(jobsWhere([&](const Unit &Parsed) {
-                    return any_of(Parsed.Files, [&](const FileVersion &Read) {
-                      return Result.Files.count(Read.Path);
-                    });
-                  }),
-                  Root, Code.Configs, Options);
-    if (!Units)
-      return Units.takeError();
-    std::vector<std::string> Errors;
-    for (const Unit &Parsed : *Units)
-      if (!Parsed.Failure.empty())
-        Errors.push_back(Parsed.Failure);
-    return Errors;
-  }
-
-  /// Gives up the function that the compiler's \p Message is about.
+  /// Gives up the function that the compiler's \p Message is about; or if that
+  /// was not enough, the places that it uses.
   void blame(StringRef Message, const Migration &Result,
-             ArrayRef<Change> Changes) {
+             ArrayRef<Change> Changes,
+             const std::map<Location, std::string> &Tried) {
     SmallVector<StringRef> Parts;
     unsigned Line = 0, Column = 0;
     if (!Regex("^(.+):([0-9]+):([0-9]+): (.*)").match(Message, &Parts) ||
@@ -261,12 +254,19 @@ private:
         Where.Offset = Where.Offset < Own.Range.Offset + Own.Text.size()
                            ? Own.Range.Offset
                            : Where.Offset + Own.Range.Length - Own.Text.size();
-    for (const Change &Own : Changes)
-      if (holds(Own.Extent, Where))
-        Untouched.try_emplace(
-            Own.Extent,
-            text("its function would not compile with typed members ({0})",
-                 Parts[4]));
+    for (const Change &Own : Changes) {
+      if (!holds(Own.Extent, Where))
+        continue;
+      if (Tried.count(Own.Extent))
+        for (Symbol Id : Own.Named)
+          Blocked.try_emplace(
+              Id, Note{Own.Extent,
+                       text("a function would not compile ({0})", Parts[4])});
+      Untouched.try_emplace(
+          Own.Extent,
+          text("its function would not compile with typed members ({0})",
+               Parts[4]));
+    }
   }
 
   Project &Code;
@@ -276,7 +276,8 @@ private:
   Survey Seen;
   std::map<Symbol, Note> Blocked;
   std::map<Location, std::string> Untouched;
-  bool Spreads = true;
+  DenseSet<Symbol> Hideable, EarlyStarters;
+  bool Spreads = true, DeclaresMembers = true;
 };
 
 } // namespace

@@ -37,8 +37,22 @@ static Error format(Symbol File, FileChange &Own, const std::string &Path) {
     cantFail(Ours.add(
         {Path, Joined.Range.Offset, Joined.Range.Length, Joined.Text}));
   }
-  Replacements All = Ours.merge(clang::format::reformat(
-      *Style, applyEdits(Own.Old, Own.Edits), Ours.getAffectedRanges(), Path));
+  // Clang's time grows with the number of ranges, so neighbouring lines make
+  // one.
+  std::string New = applyEdits(Own.Old, Own.Edits);
+  std::vector<clang::tooling::Range> Changed;
+  for (const clang::tooling::Range &Next : Ours.getAffectedRanges()) {
+    unsigned Start = Changed.empty() ? 0 : Changed.back().getOffset();
+    if (!Changed.empty() &&
+        StringRef(New)
+                .slice(Start + Changed.back().getLength(), Next.getOffset())
+                .count('\n') < 2)
+      Changed.back() = {Start, Next.getOffset() + Next.getLength() - Start};
+    else
+      Changed.push_back(Next);
+  }
+  Replacements All =
+      Ours.merge(clang::format::reformat(*Style, New, Changed, Path));
   Own.Edits.clear();
   for (const Replacement &Each : All)
     Own.Edits.push_back({{File, 0, 0, Each.getOffset(), Each.getLength()},

@@ -89,13 +89,7 @@ static Expected<Result> compare(ArrayRef<Signature> Models) {
   return Result{Text, Breaking ? ExitStatus::Findings : ExitStatus::Clean};
 }
 
-static Expected<Needs> readNeeds(ArrayRef<std::string> Files) {
-  if (!UsedBy.empty()) {
-    Expected<Project> Code = Analyser.openWhole(UsedBy);
-    if (!Code)
-      return Code.takeError();
-    return findNeeds(*Code, Files, StringRef(ClassName).ltrim(':'));
-  }
+static Expected<Needs> parseOnly(const Signature &Model) {
   Needs Wanted;
   for (StringRef Name : Only) {
     Name = Name.trim();
@@ -104,6 +98,10 @@ static Expected<Needs> readNeeds(ArrayRef<std::string> Files) {
       return failure("--only takes names such as forward,encoder.rate, but "
                      "was given '{0}'",
                      join(Only, ","));
+    if (IsTested && Model.Is == Format::Package)
+      return failure("'{0}' cannot be optional, as the class of a package "
+                     "loads each of its models",
+                     Name);
     Wanted[Name.str()] = {IsTested, /*IsWhole=*/true};
   }
   return Wanted;
@@ -142,27 +140,37 @@ static Expected<Result> header(ArrayRef<Signature> Models) {
   Expected<Merged> All = merge(to_vector(make_pointer_range(Models)));
   if (!All)
     return All.takeError();
+  std::optional<Project> Code;
+  StringRef Class = StringRef(ClassName).ltrim(':');
   if ((!UsedBy.empty() || !Only.empty()) &&
       (All->Common.hasCode() || All->Common.hasEntries())) {
-    Expected<Needs> Wanted = readNeeds(Files);
+    if (!UsedBy.empty())
+      if (Error Problem = Analyser.openWhole(UsedBy).moveInto(Code))
+        return Problem;
+    Expected<Needs> Wanted =
+        Code ? findNeeds(*Code, Files, Class) : parseOnly(All->Common);
     if (!Wanted)
       return Wanted.takeError();
     std::vector<std::string> Missing;
     Signature Part = select(All->Common, *Wanted, Missing);
     // A use by name of such a member goes through unwrap().
     if (!UsedBy.empty())
-      erase_if(Missing,
-               [&](auto &Path) { return is_contained(All->Conflicts, Path); });
+      erase_if(Missing, [&](auto &Path) {
+        return is_contained(All->Conflicts, Path) && !(*Wanted)[Path].IsTyped;
+      });
     if (!Missing.empty())
       return refuseMissing(*All, Missing.front(), Files);
     erase_if(All->Conflicts, [&](auto &Path) { return !Wanted->count(Path); });
     All->Common = std::move(Part);
   }
   for (const std::string &Path : All->Conflicts)
-    warn(text("'{0}' is left out, as the models disagree on its type", Path));
+    warn(text("'{0}' is left out, as the models disagree on it", Path));
   Expected<std::string> Text = generateHeader(All->Common, ClassName, Names);
   if (!Text)
     return Text.takeError();
+  if (Code)
+    if (Error Problem = warnOfErrors(*Code, Class, *Text))
+      return Problem;
   return Result{std::move(*Text)};
 }
 

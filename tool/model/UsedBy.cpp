@@ -1,6 +1,7 @@
 #include "tool/model/UsedBy.h"
 #include "lib/domains/model/TypedMembers.h"
 #include "lib/support/Text.h"
+#include "tool/driver/Progress.h"
 #include "tool/report/Display.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -84,6 +85,20 @@ Expected<Needs> findNeeds(const Project &Code, ArrayRef<std::string> Files,
                    "model to the place that holds it",
                    listInProse(Files), Class);
   return Wanted;
+}
+
+Error warnOfErrors(Project &Code, StringRef Class, const std::string &Header) {
+  Program Linked(Code.Run.summaries(), /*IsWhole=*/false);
+  std::map<Symbol, std::string> Texts;
+  for (const GeneratedClass *Own : Linked.generatedClasses())
+    if (Linked.type(Own->Id).Name.text() == Class)
+      Texts[Own->File] = Header;
+  Expected<std::vector<std::string>> Errors = Code.errorsWith(Texts);
+  if (!Errors)
+    return Errors.takeError();
+  for (const std::string &Message : *Errors)
+    warn("the code does not compile with this header: " + Message);
+  return Error::success();
 }
 
 /// Whether a change to the member at \p Changed bears on a use of \p Used.

@@ -16,6 +16,12 @@ llvm::Expected<Needs> findNeeds(const Project &Code,
                                 llvm::ArrayRef<std::string> Files,
                                 llvm::StringRef Class);
 
+/// Says where the code would not compile if \p Header took the place of the one
+/// that has \p Class. It may have to change with the model, so that is no
+/// failure.
+llvm::Error warnOfErrors(Project &Code, llvm::StringRef Class,
+                         const std::string &Header);
+
 struct Break {
   std::string Description;
   std::vector<Location> Places;

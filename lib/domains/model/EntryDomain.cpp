@@ -11,7 +11,8 @@ namespace torch_tidy {
 std::optional<ModelWanted> wantedBy(const Datum &Loader) {
   ModelWanted Fact;
   if (const auto *Known = Loader.as<ScriptValue>())
-    Fact = {Known->Origin, Known->Path};
+    Fact = {Known->Origin,
+            Known->model().Contents.hasCode() ? Known->Wrapper : Known->Path};
   else if (const auto *Other = Loader.as<Unproved>())
     Fact = {Other->Origin, Other->Wanted};
   return Fact.Made.At && !Fact.Name.empty() ? std::optional(Fact)

@@ -45,6 +45,15 @@ std::vector<Difference> HeaderDomain::differences(const GeneratedClass &Class,
   }
   if (!File.hasEntries() || Member.Is < TypedMember::Run)
     return {};
+  // The class of several models loads each of them.
+  if (Member.Is == TypedMember::Choose) {
+    for (const GeneratedMember &Other : Class.Members)
+      if (const TypedMember &Own = memberOf(Class, Other.Name);
+          Own.Is == TypedMember::Choose)
+        if (std::optional<Difference> Found = compareWithEntry(Code, Own, File))
+          return {*Found};
+    return {};
+  }
   std::optional<Difference> Found = compareWithEntry(Code, Member, File);
   bool IsOptional = any_of(Class.Members, [&](const GeneratedMember &Other) {
     const TypedMember &Own = memberOf(Class, Other.Name);
@@ -83,9 +92,13 @@ Fault HeaderDomain::faultFor(const GeneratedClass &Class,
 }
 
 /// Whether freezing or the code itself may have made it differ from its file.
-static bool mayDiffer(Frame &Run, const ScriptValue &Model) {
-  return Model.Preserved ||
-         (Model.definition() && Run.domain<ModelDomain>().mayBeEdited(Run));
+static bool mayDiffer(Frame &Run, const ScriptValue &Model,
+                      ArrayRef<Difference> Found) {
+  ModelDomain &Scripts = Run.domain<ModelDomain>();
+  return Model.Preserved || all_of(Found, [&](const Difference &Own) {
+           return Own.In && (Scripts.mayBeAdded(Run, *Own.In, Own.Name) ||
+                             Scripts.mayBeChanged(Run, *Own.In, Own.Name));
+         });
 }
 
 static void failWith(Frame &Run, Fault Why) {
@@ -98,14 +111,14 @@ void HeaderDomain::construct(Frame &Run, const GeneratedClass &Class,
                              const Value &Modules) {
   Run.each(Modules, [&](const Datum &One) {
     const auto *Known = One.as<ScriptValue>();
-    std::vector<Difference> Found;
-    if (Known)
-      Found = differences(Class, {}, *Known);
-    if (!Found.empty()) {
-      Run.domain<ModelDomain>().Bound.markUsed(*Known->Place);
+    if (!Known)
+      return Value();
+    Run.domain<ModelDomain>().Bound.markUsed(*Known->Place);
+    if (std::vector<Difference> Found = differences(Class, {}, *Known);
+        !Found.empty()) {
       Run.record(Refusal{Class.File, &Known->model()});
       Fault Why = faultFor(Class, *Known, Found, Modules);
-      Why.IsRisk = mayDiffer(Run, *Known);
+      Why.IsRisk = mayDiffer(Run, *Known, Found);
       failWith(Run, std::move(Why));
     }
     return Value();
@@ -115,8 +128,11 @@ void HeaderDomain::construct(Frame &Run, const GeneratedClass &Class,
 Value HeaderDomain::use(Frame &Run, const GeneratedClass &Class,
                         const TypedMember &Member, const Value &Models) {
   auto Suits = [&](const Alternative &Next) {
-    return !Next.Is.is<ScriptValue>() ||
-           differences(Class, Member, *Next.Is.as<ScriptValue>()).empty();
+    const auto *Known = Next.Is.as<ScriptValue>();
+    // A module that no constructor has seen was put there through unwrap().
+    return !Known || differences(Class, Member, *Known).empty() ||
+           (Known->definition() && Known->BoundAs.empty() &&
+            Known->Place->Declared->File.empty() && Known->Wrapper != Class.Id);
   };
   if (all_of(Models, Suits))
     return Models;
@@ -126,10 +142,10 @@ Value HeaderDomain::use(Frame &Run, const GeneratedClass &Class,
     const ScriptValue &Known = *One.as<ScriptValue>();
     Run.consult();
     if (!Refused.contains({Class.File, &Known.model()})) {
-      Fault Why =
-          faultFor(Class, Known, differences(Class, Member, Known), Models);
+      std::vector<Difference> Found = differences(Class, Member, Known);
+      Fault Why = faultFor(Class, Known, Found, Models);
       // Out of sight, a constructor that throws may be how the code chooses.
-      Why.IsRisk = mayDiffer(Run, Known) ||
+      Why.IsRisk = mayDiffer(Run, Known, Found) ||
                    (Known.definition() && any_of(Models, Suits));
       // No handler here can catch what the constructor throws.
       if (Known.definition())

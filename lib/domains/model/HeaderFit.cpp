@@ -1,6 +1,6 @@
 #include "lib/domains/model/HeaderFit.h"
 #include "lib/codegen/CppInterface.h"
-#include "lib/codegen/CppText.h"
+#include "lib/codegen/HeaderParts.h"
 #include "lib/signature/Merge.h"
 #include "lib/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -87,18 +87,20 @@ private:
     if (Calls("parameter") || (Calls("offers") && !Callee && !Held))
       return;
     bool IsMethod = Calls("method");
+    auto Add = [&](std::string Text, bool IsAbsence = false) {
+      Found.push_back({std::move(Text), IsAbsence, &Module, Name});
+    };
     if (IsMethod ? !Callee : !Held)
-      Found.push_back(
-          {text(" has no {0} '{1}'", IsMethod ? "method" : "attribute", Path),
-           /*IsAbsence=*/true});
+      Add(text(" has no {0} '{1}'", IsMethod ? "method" : "attribute", Path),
+          /*IsAbsence=*/true);
     else if (IsMethod ? !fits(Check, Function, *Callee, Path)
                       : !fits(Code.argument(Function), Held->Holds, Path))
-      Found.push_back({text(" has '{0}' as {1}, and not {2}", Path,
-                            IsMethod ? toString(*Callee).substr(Name.size())
-                                     : toString(Held->Holds),
-                            Expected)});
+      Add(text(" has '{0}' as {1}, and not {2}", Path,
+               IsMethod ? toString(*Callee).substr(Name.size())
+                        : toString(Held->Holds),
+               Expected));
     else if (Calls("attribute") && Held->Is == Attribute::Constant)
-      Found.push_back({text(" has '{0}' as a constant", Path)});
+      Add(text(" has '{0}' as a constant", Path));
   }
 
   bool fits(const GeneratedStatement &Check, const CppType &Function,
@@ -279,6 +281,12 @@ std::optional<Difference> compareWithEntry(const Program &Code,
          return std::apply(refuses, Pair);
        })))
     return Difference{text(" has '{0}' as {1}", Member.Name, toString(*Entry))};
+  if (const GeneratedClass *Struct = Code.findGenerated(Result.Id))
+    for (auto [Field, Name] : zip(Struct->Members, outputFields(*Entry)))
+      if (Field.Name.text() != Name)
+        return Difference{
+            text(" has '{0}' where '{1}' was, among the outputs of '{2}'", Name,
+                 Field.Name, Member.Name)};
   return std::nullopt;
 }
 

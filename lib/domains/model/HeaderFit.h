@@ -12,6 +12,8 @@ namespace torch_tidy {
 struct Difference {
   std::string Text; ///< It reads after the model's name.
   bool IsAbsence = false;
+  const Definition *In = nullptr; ///< Of a script module, with its member.
+  llvm::StringRef Name;
 };
 
 /// What the constructor of \p Class finds wrong with \p Module, which is at the

@@ -56,7 +56,7 @@ Value ModelDomain::modelsFor(Frame &Run, const Datum &Loaded,
   Runtime Kind = *runtimeOf(Places.front()->Model->Contents);
   std::optional<ModelWanted> Wanted = wantedBy(Loaded);
   if (Kind == Runtime::Script) {
-    if (Wanted && Loaded.is<Unproved>())
+    if (Wanted)
       for (const ModelPlace *Place : Places)
         Run.record(ModelWanted{Wanted->Made, Wanted->Name, Place});
     return Models;
@@ -300,14 +300,6 @@ bool ModelDomain::mayBeChanged(Frame &Run, const Definition &Module,
                   return Changed[Owner].contains(Symbol(Name)) ||
                          Changed[Owner].contains(Symbol());
                 });
-}
-
-bool ModelDomain::mayBeEdited(Frame &Run) const {
-  Run.consult();
-  return any_of(ArrayRef{&Names, &Starts, &Changed}, [](const auto *ByModule) {
-    return any_of(*ByModule,
-                  [](const auto &Own) { return !Own.second.empty(); });
-  });
 }
 
 bool ModelDomain::mayGainKeys(Frame &Run, const Method &Callee) {

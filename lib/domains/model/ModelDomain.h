@@ -37,8 +37,6 @@ public:
   bool mayBeAdded(Frame &Run, const Definition &Module, llvm::StringRef Name);
   /// Whether some code may remove that member, or change its type.
   bool mayBeChanged(Frame &Run, const Definition &Module, llvm::StringRef Name);
-  /// Whether some code may add a member to any module, or change one.
-  bool mayBeEdited(Frame &Run) const;
   /// Whether some code may add keys to a dictionary that \p Callee returns.
   bool mayGainKeys(Frame &Run, const Method &Callee);
   bool mayLoseKeys(Frame &Run, const Method &Callee);

@@ -25,7 +25,8 @@ struct ScriptValue {
   bool IsItem = false;            ///< It is, or is in, an item of a list.
   /// Set for a frozen module. An empty name stands for any.
   std::optional<std::vector<Symbol>> Preserved;
-  Site Origin; ///< The access that gave it.
+  Site Origin;    ///< The access that gave it.
+  Symbol Wrapper; ///< The generated class that was made from it, at Origin.
 
   const BoundModel &model() const { return *Place->Model; }
   /// Null unless it is a module, or another named type of the model.

@@ -77,14 +77,19 @@ public:
             Called.insert({Class, Made->Name});
     for (const GeneratedClass *Class : Code.generatedClasses())
       if (Code.type(Class->Id).Name.text() == Root)
-        addUsed(*Class, "");
+        for (bool Guesses : {false, true})
+          addUsed(*Class, "", Guesses);
   }
 
 private:
-  /// Returns whether the code uses anything in \p Class.
-  bool addUsed(const GeneratedClass &Class, const std::string &Prefix) {
+  /// Returns whether the code uses anything in \p Class. With \p Guesses, a
+  /// class that the code makes for itself is taken to be the first that is
+  /// held.
+  bool addUsed(const GeneratedClass &Class, const std::string &Prefix,
+               bool Guesses) {
     if (!Entered.insert(&Class).second)
       return false;
+    Reached.insert(&Class);
     bool IsUsed = false;
     for (const GeneratedMember &Member : Class.Members) {
       TypedMember Own = describe(Code, Member);
@@ -93,14 +98,18 @@ private:
       std::string Path = Prefix + Own.Name.str();
       const GeneratedClass *Inner =
           Code.findGenerated(Code.referred(Code.argument(*Own.Type)).Id);
+      bool IsCalled = Called.contains({&Class, Member.Name});
       bool IsEntered =
           Inner &&
-          ((Own.Is == TypedMember::Get && addUsed(*Inner, Path + ".")) ||
-           (Own.Is == TypedMember::Choose && addUsed(*Inner, "")));
-      if (!IsEntered && !Called.contains({&Class, Member.Name}))
+          (Own.Is == TypedMember::Get || Own.Is == TypedMember::Choose) &&
+          (IsCalled || (Guesses && !Reached.contains(Inner))) &&
+          addUsed(*Inner, Own.Is == TypedMember::Get ? Path + "." : "",
+                  Guesses);
+      if (!IsEntered && !IsCalled)
         continue;
       IsUsed = true;
-      Wanted[Path].IsTested |= Own.Is == TypedMember::Test;
+      (Own.Is == TypedMember::Test ? Wanted[Path].IsTested
+                                   : Wanted[Path].IsTyped) = true;
     }
     Entered.erase(&Class);
     return IsUsed;
@@ -109,7 +118,7 @@ private:
   const Program &Code;
   Needs &Wanted;
   DenseSet<std::pair<const GeneratedClass *, Symbol>> Called;
-  DenseSet<const GeneratedClass *> Entered;
+  DenseSet<const GeneratedClass *> Entered, Reached;
 };
 
 } // namespace

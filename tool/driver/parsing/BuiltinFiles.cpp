@@ -1,4 +1,7 @@
 #include "tool/driver/parsing/BuiltinFiles.h"
+#include "lib/support/ProjectRoot.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -34,6 +37,49 @@ addFiles(IntrusiveRefCntPtr<vfs::FileSystem> Base,
   auto Overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(Base));
   Overlay->pushOverlay(std::move(Memory));
   return Overlay;
+}
+
+namespace {
+
+class LinkResolver final : public vfs::ProxyFileSystem {
+public:
+  LinkResolver(IntrusiveRefCntPtr<vfs::FileSystem> Base,
+               ArrayRef<BuiltinFile> Files)
+      : ProxyFileSystem(addFiles(std::move(Base), Files)) {
+    for (const BuiltinFile &File : Files)
+      Replaced.insert(File.Path);
+  }
+
+  ErrorOr<vfs::Status> status(const Twine &Path) override {
+    ErrorOr<vfs::Status> Found = ProxyFileSystem::status(resolve(Path));
+    return Found ? vfs::Status::copyWithNewName(*Found, Path) : Found;
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    return vfs::File::getWithPath(
+        ProxyFileSystem::openFileForRead(resolve(Path)), Path);
+  }
+
+private:
+  std::string resolve(const Twine &Path) const {
+    std::string Given = Path.str(), Real = canonicalPath(Given);
+    // A new file has no real path yet, but its folder may.
+    if (!Replaced.contains(Real))
+      Real = canonicalPath(sys::path::parent_path(Given)) + "/" +
+             sys::path::filename(Given).str();
+    return Replaced.contains(Real) ? Real : Given;
+  }
+
+  StringSet<> Replaced;
+};
+
+} // namespace
+
+IntrusiveRefCntPtr<vfs::FileSystem>
+replaceFiles(IntrusiveRefCntPtr<vfs::FileSystem> Base,
+             ArrayRef<BuiltinFile> Files) {
+  return makeIntrusiveRefCnt<LinkResolver>(std::move(Base), Files);
 }
 
 } // namespace torch_tidy

@@ -23,6 +23,12 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 addFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base,
          llvm::ArrayRef<BuiltinFile> Files);
 
+/// Likewise for \p Files that have canonical paths, by whichever link they are
+/// reached.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+replaceFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base,
+             llvm::ArrayRef<BuiltinFile> Files);
+
 } // namespace torch_tidy
 
 #endif

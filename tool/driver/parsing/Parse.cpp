@@ -175,7 +175,7 @@ ParsedUnit parse(const ParseRequest &Request) {
     Files = Headers->addSource(Files);
   }
   if (!Request.Replaced.empty())
-    Files = addFiles(Files, Request.Replaced);
+    Files = replaceFiles(Files, Request.Replaced);
   Unit Result;
   if (llvm::Error Problem = runFrontend(
           Request.Job, Request.Root,

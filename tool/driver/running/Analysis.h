@@ -55,6 +55,13 @@ struct Project {
   Configurations Configs;
   ParseOptions Options;
   Analysis Run;
+
+  std::vector<CompileJob>
+  jobsWhere(llvm::function_ref<bool(const Unit &)> Matches) const;
+  /// The first error of each source that would not compile if files had these
+  /// \p Texts.
+  llvm::Expected<std::vector<std::string>>
+  errorsWith(const std::map<Symbol, std::string> &Texts);
 };
 
 /// Links \p Units, and decides each file's findings by its own configuration,
