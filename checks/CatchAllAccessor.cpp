@@ -6,21 +6,26 @@ using namespace llvm;
 namespace torch_tidy {
 
 /// Notes a member for each name that callers use, at its first use.
-static bool suggestMembers(ArrayRef<const NamedAccess *> Uses,
+static bool suggestMembers(CheckContext &Context,
+                           ArrayRef<const NamedAccess *> Uses,
                            Finding &Report) {
+  auto Rank = [](const NamedAccess *Use) {
+    return std::pair(!Use->Member.isStated(), Use->At.where());
+  };
   std::map<Symbol, const NamedAccess *> ByName;
-  for (const NamedAccess *Use : Uses) {
-    const NamedAccess *&Best = ByName[*Use->Name];
-    if (!Best || std::pair(Use->Declaration.empty(), Use->At.where()) <
-                     std::pair(Best->Declaration.empty(), Best->At.where()))
+  for (const NamedAccess *Use : Uses)
+    if (const NamedAccess *&Best = ByName[*Use->Name];
+        !Best || Rank(Use) < Rank(Best))
       Best = Use;
-  }
-  for (auto [Name, Use] : ByName)
+  for (auto [Name, Use] : ByName) {
+    ArrayRef<Suggestion> Member = Context.suggestionsFor(*Use);
     Report.note(
         Use->At.where(),
-        Use->Declaration.empty()
-            ? text("declare a member for '{0}', which is used here", Name)
-            : text("declare '{0}', which is used here", Use->Declaration));
+        Member.empty() || Member[0].Declaration.empty()
+            ? text("declare a member for '{0}', which is used here{1}", Name,
+                   Member.empty() ? "" : whyUnstated(Member[0]))
+            : text("declare '{0}', which is used here", Member[0].Declaration));
+  }
   return !ByName.empty();
 }
 
@@ -43,7 +48,7 @@ void checks::catchAllAccessor(CheckContext &Context) {
         text("'{0}' hands out any member of {1} by name, as {2}, so the "
              "compiler checks neither the name nor the type",
              Accessor->Name, Module, Accessor->ReturnsSpelling));
-    if (!suggestMembers(ByAccessor.lookup(Accessor), Report))
+    if (!suggestMembers(Context, ByAccessor.lookup(Accessor), Report))
       Report.note("declare a typed member or method for each name");
   }
 
@@ -56,7 +61,7 @@ void checks::catchAllAccessor(CheckContext &Context) {
     Report.note(Open.IsTypeSlot
                     ? "list each member in tp_getset or tp_members"
                     : "bind each member, with def_property or def_readwrite");
-    suggestMembers(ByClass.lookup(Open.Class), Report);
+    suggestMembers(Context, ByClass.lookup(Open.Class), Report);
   }
 }
 

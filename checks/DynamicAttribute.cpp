@@ -15,41 +15,51 @@ static bool needsAdvice(const ScriptAccess &Access) {
          Access.Named.Name->text() != "forward";
 }
 
-static void adviseScript(const ScriptAccess &Access, Finding &Report) {
+static std::string memberFor(const ScriptAccess &Access,
+                             const Suggestion &Member) {
+  bool IsRead = is_contained(
+      {ScriptUse::Attribute, ScriptUse::AttributeOr, ScriptUse::Property},
+      Access.Made->Is);
+  std::string Advice = IsRead ? "read it once into a typed member"
+                              : "spell the name once, in a typed method";
+  if (Member.Declaration.empty() && Access.Made->Is == ScriptUse::Method)
+    Advice = "call it through the class that 'torch-tidy model header' writes";
+  return Member.Declaration.empty()
+             ? Advice + whyUnstated(Member)
+             : text("{0}: '{1}'", Advice, Member.Declaration);
+}
+
+static void adviseScript(CheckContext &Context, const ScriptAccess &Access,
+                         Finding &Report) {
   if (Access.Typed) {
     Report.note(Access.Typed->Named.At.where(),
                 text("use '{0}', which already gives it a type",
                      Access.Typed->Boundary->Name));
     Report.Repair = readMember(Access);
-  } else if (Access.Named.Declaration.empty() &&
-             Access.Made->Is == ScriptUse::Method) {
-    Report.note("call it through the class that 'torch-tidy model header' "
-                "writes, or bind the model so that the name is verified");
-  } else if (Access.Named.Declaration.empty()) {
-    Report.note(
-        "convert it once into a typed member, or bind the model so that "
-        "the name is verified");
-  } else {
-    bool IsRead = is_contained(
-        {ScriptUse::Attribute, ScriptUse::AttributeOr, ScriptUse::Property},
-        Access.Made->Is);
-    Report.note(text(IsRead ? "read it once into a typed member: '{0}'"
-                            : "spell the name once, in a typed method: '{0}'",
-                     Access.Named.Declaration) +
-                "; or bind the model, so that it is verified");
+    return;
   }
+  for (const Suggestion &Member : Context.suggestionsFor(Access.Named))
+    Report.note(memberFor(Access, Member) +
+                (Access.Made->model()
+                     ? ""
+                     : "; or bind the model, so that it is verified"));
+  if (!Access.ToMigrate.empty())
+    Report.note(text(
+        "or run 'torch-tidy migrate {0}', which types the uses that it can",
+        shellWord(Access.ToMigrate.text())));
 }
 
-static void adviseDeclaring(const NamedAccess &Found, StringRef Class,
+static void adviseDeclaring(const NamedAccess &Found, const Suggestion &Member,
                             Finding &Report) {
-  Report.note(
-      Found.Declaration.empty()
-          ? text("keep it in a typed member in {0}, and use that", Class)
-          : text("declare '{0}' in {1}, and use that", Found.Declaration,
-                 Class));
+  Report.note(Member.Declaration.empty()
+                  ? text("keep it in a typed member in {0}, and use that{1}",
+                         Member.Class, whyUnstated(Member))
+                  : text("declare '{0}' in {1}, and use that",
+                         Member.Declaration, Member.Class));
   if (Found.Is == NamedAccess::Python)
-    Report.note(text(
-        "the object is a C++ module: cast<{0}&>() gives its members", Class));
+    Report.note(
+        text("the object is a C++ module: cast<{0}&>() gives its members",
+             Member.Class));
 }
 
 void checks::dynamicAttribute(CheckContext &Context) {
@@ -57,9 +67,7 @@ void checks::dynamicAttribute(CheckContext &Context) {
   std::set<Location> LeftAlone;
   std::vector<Finding *> Reports;
   for (const NamedAccess &Found : Context.NamedAccesses) {
-    const ScriptAccess *Script = Found.Is == NamedAccess::Script
-                                     ? Context.Scripted.find(Found.At)
-                                     : nullptr;
+    const ScriptAccess *Script = Context.scriptOf(Found);
     if (!Found.Name || !Found.HasTypedForm || Found.IsProbe ||
         (Script && !needsAdvice(*Script)) || Context.isReported(Found.Judged)) {
       LeftAlone.insert(Found.At.where());
@@ -73,12 +81,11 @@ void checks::dynamicAttribute(CheckContext &Context) {
              *Found.Name));
     Reports.push_back(&Report);
     if (Script)
-      adviseScript(*Script, Report);
+      adviseScript(Context, *Script, Report);
     else if (Found.Is == NamedAccess::Registry)
       adviseRegistry(Context, Found, Report);
     else
-      adviseDeclaring(Found, Context.Code.type(Found.Class).Name.text(),
-                      Report);
+      adviseDeclaring(Found, Context.suggestionsFor(Found).front(), Report);
   }
   for (Finding *Report : Reports)
     if (LeftAlone.count(Report->Where))

@@ -31,7 +31,7 @@ static void linkAndCheck(const Program &Code, Models &Bound,
   InternTable Records;
   CheckContext Context(Code, Bound, Options);
   Result.Findings = Context.runChecks();
-  Result.Seen = takeInventory(Context);
+  Result.Seen = takeInventory(Context, Result.Findings);
   // What such a function calls is still analysed, with lost arguments.
   for (const Activation *Run : Context.Seen.activations())
     if (Run->IsAbandoned && Context.Known.Meanings.hasCallThatMatters(*Run->F))
@@ -91,6 +91,7 @@ decideWith(Models &Bound, std::vector<std::string> Problems,
   };
   DropHidden(Result.Findings);
   DropHidden(Result.Seen.Accesses);
+  DropHidden(Result.Seen.Failures);
   sortAndMerge(Result.Findings);
   // An excluded file is someone else's, and no fix edits it.
   for (Finding &Found : Result.Findings)
@@ -107,8 +108,9 @@ decideWith(Models &Bound, std::vector<std::string> Problems,
   }
 
   Suppressions Comments(Summaries);
-  llvm::erase_if(Result.Findings,
-                 [&](const Finding &Found) { return Comments.cover(Found); });
+  for (Finding &Found : std::exchange(Result.Findings, {}))
+    (Comments.cover(Found) ? Result.Suppressed : Result.Findings)
+        .push_back(std::move(Found));
   Result.UnusedSuppressions = Comments.unused(Options.Checks);
   DropHidden(Result.UnusedSuppressions);
 

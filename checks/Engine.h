@@ -34,6 +34,8 @@ struct Outcome {
   std::vector<Finding> Findings;
   /// NOLINT comments that name a check of ours and suppress nothing.
   std::vector<Finding> UnusedSuppressions;
+  /// The findings that NOLINT comments hide.
+  std::vector<Finding> Suppressed;
   /// Why the job was not fully done: an unreadable model, for example.
   std::vector<std::string> Problems;
   Inventory Seen;

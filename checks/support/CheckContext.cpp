@@ -65,6 +65,22 @@ ArrayRef<HookContract> CheckContext::commHooks() {
   return *CommHooks;
 }
 
+const MemberRoute *CheckContext::routeOf(const NamedAccess &Found) {
+  if (Found.Is != NamedAccess::Registry)
+    return nullptr;
+  auto [Entry, IsNew] = Routes.try_emplace(Found.At.At);
+  if (IsNew)
+    Entry->second =
+        findRoute(ModuleMembers, ModuleLookups.find(Found.At.At)->second);
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+ArrayRef<Suggestion> CheckContext::suggestionsFor(const NamedAccess &Found) {
+  if (!Suggested)
+    Suggested.emplace(*this);
+  return Suggested->of(Found);
+}
+
 /// Models that fail alike are named together.
 static std::string wordFault(ArrayRef<const Conviction *> Alike) {
   std::vector<std::string> Subjects;

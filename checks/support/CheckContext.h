@@ -2,6 +2,7 @@
 #define TORCH_TIDY_CHECKS_SUPPORT_CHECKCONTEXT_H
 
 #include "checks/Catalogue.h"
+#include "checks/support/Suggestions.h"
 #include "lib/domains/gpu/Contracts.h"
 #include "lib/domains/gpu/GpuDomain.h"
 #include "lib/domains/gpu/GpuPaths.h"
@@ -11,6 +12,7 @@
 #include "lib/domains/model/ScriptAccesses.h"
 #include "lib/domains/python/PythonDomain.h"
 #include "lib/domains/registry/Accesses.h"
+#include "lib/rewrite/MemberRoute.h"
 #include "lib/support/Inventory.h"
 #include "lib/support/Text.h"
 #include "lib/verify/NamedAccess.h"
@@ -64,6 +66,15 @@ public:
   bool isReported(const Verdict &Judged) const;
   /// Each class of comm hook. They are run when this is first called.
   llvm::ArrayRef<HookContract> commHooks();
+  /// Null unless \p Found is on a script module.
+  const ScriptAccess *scriptOf(const NamedAccess &Found) const {
+    return Found.Is == NamedAccess::Script ? Scripted.find(Found.At) : nullptr;
+  }
+  /// The typed members that lead to what a look-up in a registry finds, or
+  /// null.
+  const MemberRoute *routeOf(const NamedAccess &Found);
+  /// See Suggestions::of.
+  llvm::ArrayRef<Suggestion> suggestionsFor(const NamedAccess &Found);
 
   const Program &Code;
   const Models &Bound;
@@ -72,7 +83,7 @@ public:
   Linker Linked;
   const Trace &Seen;
   const Judge Proofs;
-  const ScriptAccesses Scripted{Code, Seen, Proofs};
+  const ScriptAccesses Scripted{Code, Bound, Seen, Proofs};
   const MemberHistory ModuleMembers{Known.Modules, Seen};
   const llvm::MapVector<const Node *, ModuleLookup> ModuleLookups =
       findModuleLookups(ModuleMembers, Proofs);
@@ -88,12 +99,16 @@ private:
   const CheckInfo *Running = nullptr;
   std::deque<Finding> Findings;
   std::optional<std::vector<HookContract>> CommHooks;
+  std::map<const Node *, std::optional<MemberRoute>> Routes;
+  std::optional<Suggestions> Suggested;
 };
 
 /// Adds \p Calls to the notes, outermost first.
 void noteCallers(Finding &Found, const Trail *Calls);
 
-Inventory takeInventory(CheckContext &Context);
+/// \p Findings are as the checks gave them.
+Inventory takeInventory(CheckContext &Context,
+                        llvm::ArrayRef<Finding> Findings);
 
 } // namespace torch_tidy
 

@@ -3,14 +3,15 @@
 
 #include "checks/support/GpuInventory.h"
 #include "checks/support/RegistryAdvice.h"
+#include "lib/domains/gpu/Reducers.h"
+#include "lib/domains/model/Access.h"
 #include "lib/domains/model/ModelMembers.h"
 #include "llvm/ADT/DenseSet.h"
+#include <set>
 
 using namespace llvm;
 
 namespace torch_tidy {
-
-using Nodes = DenseSet<const Node *>;
 
 static StringRef nameOf(ScriptVerdict::Part Doubted) {
   switch (Doubted) {
@@ -47,63 +48,164 @@ static void explainDoubt(const Cause &Why, StringRef Unknown,
     Entry.LostAt = Why.Where;
 }
 
-static void explain(const NamedAccess &Found, const ScriptAccess *Script,
-                    const Nodes &Errors, InventoryAccess &Entry) {
+namespace {
+
+class AccessLister {
+public:
+  AccessLister(CheckContext &Context, ArrayRef<ProvedFailure> Failures)
+      : Context(Context), Code(Context.Code) {
+    for (const ProvedFailure &Next : Failures)
+      Failing.insert(Next.Where);
+    if (!Context.Bound.all().empty())
+      findOwnersOfModels();
+  }
+
+  std::vector<InventoryAccess> list();
+
+private:
+  /// The class that \p F is in, or else \p F itself.
+  Symbol ownerOf(const Function &F) const {
+    return F.Header.Class.empty() ? F.Header.Name
+                                  : Code.type(F.Header.Class).Name;
+  }
+  void findOwnersOfModels();
+  /// Whether the code at \p At has a model, or gets from such code what was
+  /// lost for the reason \p Why. Only then does a model bear on its status.
+  bool hasModel(Site At, const Cause *Why) const {
+    return Owners.contains(ownerOf(*At.F)) ||
+           (Why && InOwners.count(Why->Where));
+  }
+  Location failureOf(const NamedAccess &Found) const;
+  void explain(const NamedAccess &Found, InventoryAccess &Entry) const;
+  void advise(const NamedAccess &Found, InventoryAccess &Entry);
+  const UnreadModel *unreadFor(const ScriptAccess &Script) const {
+    Site At = Script.Named.At;
+    return Context.Bound.unreadFor({Script.Of.Place, At.F->Header.Name},
+                                   At.F->Header.Where.File);
+  }
+  InventoryAccess describe(const NamedAccess &Found);
+  InventoryAccess describe(const StrayUse &Stray) const;
+
+  CheckContext &Context;
+  const Program &Code;
+  std::set<Location> Failing, InOwners;
+  DenseSet<Symbol> Owners;
+};
+
+} // namespace
+
+void AccessLister::findOwnersOfModels() {
+  for (const ScriptAccess &Script : Context.Scripted.all())
+    if (Script.Made->model())
+      Owners.insert(ownerOf(*Script.Named.At.F));
+  for (const Class *Own : Code.classes())
+    for (const Field &Member : Own->Fields)
+      if (std::optional<Runtime> Kind = runtimeIn(Code, Code.type(Member.Type));
+          Kind &&
+          !Context.Bound
+               .boundTo(Symbol(text("{0}::{1}", Own->Name, Member.Name)), *Kind)
+               .empty())
+        Owners.insert(Own->Name);
+  for (const Function *F : Code.functions()) {
+    if (!Context.Bound.boundTo(F->Header.Name, Runtime::Script).empty() ||
+        !Context.Bound.boundToSource(F->Header.Where.File, Runtime::Script)
+             .empty())
+      Owners.insert(ownerOf(*F));
+  }
+  for (const Function *F : Code.functions())
+    if (Owners.contains(ownerOf(*F)))
+      for (const Node &Next : F->Nodes)
+        if (Next.as<node::Call>() && Next.Where.isValid())
+          InOwners.insert(Next.Where);
+}
+
+Location AccessLister::failureOf(const NamedAccess &Found) const {
+  Site Use;
+  if (const ScriptAccess *Script = Context.scriptOf(Found))
+    Use = Script->Outcome.FailsAt;
+  else if (Found.Is == NamedAccess::Registry)
+    Use = Context.ModuleLookups.find(Found.At.At)->second.Cast;
+  for (Site Part : {Found.At, Use})
+    if (Part.At && Failing.count(Part.where()))
+      return Part.where();
+  return {};
+}
+
+void AccessLister::explain(const NamedAccess &Found,
+                           InventoryAccess &Entry) const {
+  const ScriptAccess *Script = Context.scriptOf(Found);
   if (!Found.Judged.Faults.empty()) {
-    // Only for a script access is it known which of its uses is at fault.
-    bool IsProved = !Script || Errors.contains(Script->Outcome.FailsAt.At);
-    Entry.Reason = IsProved ? "it is proved to fail" : "it may fail";
-  } else if (Script && !Entry.IsBound) {
-    if (Found.Name)
-      Entry.Reason = "no model is bound to this module";
-  } else {
+    Entry.Reason =
+        Entry.FailsAt.isValid() ? "it is proved to fail" : "it may fail";
+  } else if (!Script || Entry.IsBound) {
     explainDoubt(*Found.Judged.Doubt,
                  Script        ? nameOf(Script->Outcome.Doubted)
                  : !Found.Name ? "its name"
                                : "",
                  Entry);
+  } else if (const UnreadModel *Model = unreadFor(*Script);
+             Model && Found.Name) {
+    Entry.Reason = text("its model, {0}, could not be used", Model->File);
+  } else if (Found.Name) {
+    Entry.Reason = Context.Bound.Unread.empty()
+                       ? "no model is bound to this module"
+                       : "no model that could be read is bound to this module";
   }
 }
 
-static InventoryAccess describe(CheckContext &Context, const NamedAccess &Found,
-                                const ScriptAccess *Script,
-                                const Nodes &Errors) {
-  bool HasModels = !Context.Bound.all().empty();
-  bool IsBoundary = Script && Script->Boundary;
+void AccessLister::advise(const NamedAccess &Found, InventoryAccess &Entry) {
+  if (!Found.Name || Entry.IsReported)
+    return;
+  append_range(Entry.Suggested, Context.suggestionsFor(Found));
+  if (const ScriptAccess *Script = Context.scriptOf(Found)) {
+    if (!Entry.IsBound && !unreadFor(*Script))
+      Entry.ToBind = Script->Of.Place;
+    Entry.ToMigrate = Script->ToMigrate;
+  } else if (Found.Is == NamedAccess::Registry && Found.HasTypedForm) {
+    describeRegistryAccess(Context, Found, Entry);
+  }
+}
+
+InventoryAccess AccessLister::describe(const NamedAccess &Found) {
+  const ScriptAccess *Script = Context.scriptOf(Found);
+  const Cause *Doubt = Found.Judged.Doubt;
   InventoryAccess Entry{Found.At.where(), AccessStatus::Unverified,
-                        Context.Code.type(Found.Class).Name,
+                        Code.type(Found.Class).Name,
                         Found.Name ? Found.Name->str() : ""};
-  Entry.IsBound = Script && HasModels && !Script->Outcome.IsUnbound;
+  Entry.IsBound =
+      Script && !Context.Bound.all().empty() && !Script->Outcome.IsUnbound;
   Entry.Scope = Found.At.F->Header.Name;
   Entry.IsReported = Context.isReported(Found.Judged);
-  const Cause *Doubt = Found.Judged.Doubt;
-  if (Script && Script->IsGenerated && Found.Judged.Faults.empty() &&
+  Entry.FailsAt = failureOf(Found);
+  bool HasModel = Entry.IsBound && hasModel(Found.At, Doubt);
+  Entry.IsCounted = !Found.IsProbe || HasModel;
+  bool IsSound = Found.Judged.Faults.empty();
+  if (Script && Script->IsGenerated && IsSound &&
       !(Doubt && Doubt->Is == Cause::Failed))
     Entry.Status = AccessStatus::Typed;
-  else if (Found.Judged.isVerified() && (!Script || HasModels))
+  else if (Found.Judged.isVerified() && (!Script || Entry.IsBound))
     Entry.Status = AccessStatus::Verified;
   else if (!Found.Name)
     Entry.Status = AccessStatus::Computed;
-  else if (IsBoundary && !HasModels)
-    Entry.Status = AccessStatus::Typed;
   if (Entry.Status >= AccessStatus::Unverified)
-    explain(Found, Script, Errors, Entry);
-
-  if (!Found.Name || !Found.HasTypedForm || IsBoundary || Found.IsProbe ||
-      Entry.Name == "forward" || Entry.IsReported)
-    return Entry;
-  Entry.Declaration = Found.Declaration;
-  if (Found.Is == NamedAccess::Registry)
-    describeRegistryAccess(Context, Found, Entry);
+    explain(Found, Entry);
+  if (Entry.Status == AccessStatus::Unverified && Script && Script->Boundary &&
+      IsSound && (!HasModel || Doubt == unbound())) {
+    Entry.Status = AccessStatus::Typed;
+    if (!Entry.IsBound)
+      Entry.Reason.clear();
+  }
+  advise(Found, Entry);
   return Entry;
 }
 
-static InventoryAccess describe(CheckContext &Context, const StrayUse &Stray) {
+InventoryAccess AccessLister::describe(const StrayUse &Stray) const {
   const FunctionHeader &Within = Stray.At.F->Header;
   InventoryAccess Entry{Stray.At.where(), AccessStatus::Unverified,
-                        Context.Code.type(Within.Class).Name};
+                        Code.type(Within.Class).Name};
   explainDoubt(*Stray.Why, "what it converts or calls", Entry);
   Entry.IsBound = true;
+  Entry.IsCounted = hasModel(Stray.At, Stray.Why);
   Entry.Scope = Within.Name;
   return Entry;
 }
@@ -115,28 +217,25 @@ static bool hidesUnprovedCall(CheckContext &Context,
          !Probe.Made->Dependents.empty() && !Probe.Named.Judged.isVerified();
 }
 
-static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
-  Nodes Errors;
-  for (const Conviction &Next : Context.allConvictions())
-    if (Next.Level == Severity::Error)
-      Errors.insert(Next.At.At);
-
+std::vector<InventoryAccess> AccessLister::list() {
   std::vector<InventoryAccess> All = listTypedUses(Context);
-  for (const NamedAccess &Found : Context.NamedAccesses) {
-    const ScriptAccess *Script = Found.Is == NamedAccess::Script
-                                     ? Context.Scripted.find(Found.At)
-                                     : nullptr;
-    if (!Found.IsProbe || (Script && hidesUnprovedCall(Context, *Script)))
-      All.push_back(describe(Context, Found, Script, Errors));
-  }
+  for (InventoryAccess &Entry : All)
+    if (Failing.count(Entry.Where))
+      Entry.FailsAt = Entry.Where;
+  for (const NamedAccess &Found : Context.NamedAccesses)
+    if (const ScriptAccess *Script = Context.scriptOf(Found);
+        !Found.IsProbe || (Script && hidesUnprovedCall(Context, *Script)))
+      All.push_back(describe(Found));
   if (!Context.Bound.all().empty())
     for (const StrayUse &Stray : Context.Scripted.strays())
-      All.push_back(describe(Context, Stray));
+      All.push_back(describe(Stray));
 
   // Of a template's instances, the least certain speaks for the place.
   auto Certainty = [](const InventoryAccess &Entry) {
-    bool IsProved = Entry.Status < AccessStatus::Unverified;
-    return std::tuple(IsProved, !Entry.IsBound, -int(Entry.Status));
+    bool IsProved =
+        Entry.Status < AccessStatus::Unverified && Entry.Reason.empty();
+    return std::tuple(!Entry.FailsAt.isValid(), IsProved, !Entry.IsBound,
+                      -int(Entry.Status));
   };
   stable_sort(All, [&](const InventoryAccess &A, const InventoryAccess &B) {
     return A.Where != B.Where ? A.Where < B.Where : Certainty(A) < Certainty(B);
@@ -147,10 +246,50 @@ static std::vector<InventoryAccess> listAccesses(CheckContext &Context) {
   return All;
 }
 
-Inventory takeInventory(CheckContext &Context) {
-  return {listAccesses(Context), listModelMembers(Context.Bound, Context.Seen),
-          listGpuPaths(Context), listCommHooks(Context),
-          listMemberUses(Context.Code, Context.Seen)};
+static std::vector<ProvedFailure> listFailures(CheckContext &Context,
+                                               ArrayRef<Finding> Findings) {
+  const Program &Code = Context.Code;
+  DenseMap<Symbol, Symbol> ClassOfScope;
+  for (const Class *Own : Code.classes())
+    ClassOfScope[Own->Name] = Own->Name;
+  for (const Function *F : Code.functions())
+    ClassOfScope.try_emplace(F->Header.Name, Code.type(F->Header.Class).Name);
+
+  std::map<Location, ProvedFailure> ByPlace;
+  auto Add = [&](const Location &Where, Symbol Scope, Symbol Check,
+                 std::string Message) {
+    ByPlace.try_emplace(Where, ProvedFailure{Where, ClassOfScope.lookup(Scope),
+                                             std::move(Message),
+                                             Check.text() != CommHookCheck});
+  };
+  for (const Finding &Found : Findings)
+    if (Found.Level == Severity::Error)
+      Add(Found.Where, Found.Scope, Found.Check, Found.Message);
+  // To turn a check off makes no access right.
+  for (const Conviction &Next : Context.allConvictions())
+    if (const Fault &Why = *Next.Why;
+        Next.Level == Severity::Error &&
+        !selectsCheck(Context.Options.Checks, Why.Check.text()))
+      Add(Next.At.where(), Next.At.F->Header.Name, Why.Check,
+          Why.Before + Why.Subject.str() + Why.After);
+  std::vector<ProvedFailure> All;
+  append_range(All, make_second_range(ByPlace));
+  return All;
+}
+
+Inventory takeInventory(CheckContext &Context, ArrayRef<Finding> Findings) {
+  Inventory All;
+  All.Failures = listFailures(Context, Findings);
+  All.Accesses = AccessLister(Context, All.Failures).list();
+  All.Models = listModelMembers(Context.Code, Context.Bound, Context.Seen);
+  All.GpuPaths = listGpuPaths(Context);
+  All.CommHooks = listCommHooks(Context);
+  All.Uses = listMemberUses(Context.Code, Context.Seen);
+  All.Unread = Context.Bound.Unread;
+  for (const BoundModel &File : Context.Bound.files())
+    if (!runtimeOf(File.Contents))
+      All.Checkpoints.push_back(File.File);
+  return All;
 }
 
 } // namespace torch_tidy

@@ -1,6 +1,5 @@
 #include "checks/support/RegistryAdvice.h"
 #include "lib/rewrite/LookupText.h"
-#include "lib/rewrite/MemberRoute.h"
 
 using namespace llvm;
 
@@ -12,7 +11,7 @@ static const ModuleLookup &lookupOf(CheckContext &Context,
 }
 
 static void adviseWithoutRoute(const Program &Code, const ModuleLookup &Lookup,
-                               Finding &Report) {
+                               const Suggestion &Wanted, Finding &Report) {
   const NamedAccess &Found = Lookup.Access;
   // Without the constructor in sight, a namesake is still the likely one.
   const Class *Owner = Code.findClass(Found.Class);
@@ -22,12 +21,18 @@ static void adviseWithoutRoute(const Program &Code, const ModuleLookup &Lookup,
              [&](const Field &Member) { return Member.Name.text() == Head; }))
     Report.note(
         text("go through the typed member '{0}' of {1}", Head, Owner->Name));
-  else if (Found.Declaration.empty())
+  else if (Wanted.Declaration.empty())
     Report.note(
-        "keep it in a typed member where it is registered, and use that");
+        "keep it in a typed member where it is registered, and use that" +
+        whyUnstated(Wanted));
   else
     Report.note(text("declare '{0}' where it is registered, and use that",
-                     Found.Declaration));
+                     Wanted.Declaration));
+}
+
+static bool areStated(ArrayRef<Suggestion> Members) {
+  return all_of(Members,
+                [](const Suggestion &Own) { return Own.WhyNot.empty(); });
 }
 
 void adviseRegistry(CheckContext &Context, const NamedAccess &Found,
@@ -38,38 +43,49 @@ void adviseRegistry(CheckContext &Context, const NamedAccess &Found,
       Text && Text->Used == LookupText::Mutate && Text->Container.empty())
     Report.note("the dictionary is a copy: assigning to an entry changes "
                 "nothing, and a reference to one dangles with it");
-  std::optional<MemberRoute> Route = findRoute(Context.ModuleMembers, Lookup);
+  ArrayRef<Suggestion> Missing = Context.suggestionsFor(Found);
+  const MemberRoute *Route = Context.routeOf(Found);
   if (!Route)
-    return adviseWithoutRoute(Context.Code, Lookup, Report);
-  for (const auto &[Declaration, Owner] : Route->Missing)
+    return adviseWithoutRoute(Context.Code, Lookup, Missing.front(), Report);
+  for (const Suggestion &Member : Missing)
     Report.note(
-        text("declare '{0}' in {1}, and assign it where it is registered",
-             Declaration, Owner));
-  if (!Route->Repair || Route->Missing.empty())
+        Member.Declaration.empty()
+            ? text("keep it in a typed member of {0}, and use that{1}",
+                   Member.Class, whyUnstated(Member))
+            : text("declare '{0}' in {1}, and assign it where it is registered",
+                   Member.Declaration, Member.Class));
+  if (!areStated(Missing))
+    return;
+  if (!Route->Repair || Missing.empty())
     Report.note(text("the typed member is '{0}'", Route->Spelling));
   if (!Route->Obstacle.empty())
     Report.note("there is no fix, as " + Route->Obstacle);
-  Report.Repair = std::move(Route->Repair);
+  if (Route->KeepsBehaviour && !Missing.empty())
+    Report.note(text("'torch-tidy migrate {0}' does this",
+                     shellWord(Missing.front().Class.text())));
+  Report.Repair = Route->Repair;
 }
 
 void describeRegistryAccess(CheckContext &Context, const NamedAccess &Found,
                             InventoryAccess &Entry) {
-  Entry.Declaration = Found.Declaration;
-  Entry.Obstacle = "no member is known to hold what it finds";
-  if (std::optional<MemberRoute> Route =
-          findRoute(Context.ModuleMembers, lookupOf(Context, Found))) {
-    Entry.Declaration.clear();
-    if (!Route->Missing.empty())
-      std::tie(Entry.Declaration, Entry.Class) = Route->Missing.front();
-    if (Route->KeepsBehaviour)
-      Entry.Migration = std::move(Route->Repair->Edits);
+  const MemberRoute *Route = Context.routeOf(Found);
+  if (!Route) {
+    Entry.Obstacle = "no member is known to hold what it finds";
+    return;
+  }
+  if (!Entry.Suggested.empty())
+    Entry.Class = Entry.Suggested.front().Class;
+  if (!Route->KeepsBehaviour) {
     Entry.Obstacle =
-        Route->KeepsBehaviour      ? ""
-        : !Route->Obstacle.empty() ? Route->Obstacle
+        !Route->Obstacle.empty() ? Route->Obstacle
         : Route->Repair
             ? text("it is not proved that '{0}' does the same", Route->Spelling)
             : text("'{0}' cannot stand in its place as it is", Route->Spelling);
+    return;
   }
+  Entry.Migration = Route->Repair->Edits;
+  if (areStated(Entry.Suggested))
+    Entry.ToMigrate = Entry.Class;
 }
 
 std::vector<InventoryAccess> listTypedUses(CheckContext &Context) {

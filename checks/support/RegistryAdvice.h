@@ -12,7 +12,7 @@ namespace torch_tidy {
 void adviseRegistry(CheckContext &Context, const NamedAccess &Found,
                     Finding &Report);
 
-/// Sets the declaration that \p Entry lacks, and the class that is to have it.
+/// Says in \p Entry how a migration would make it typed, or why none can.
 void describeRegistryAccess(CheckContext &Context, const NamedAccess &Found,
                             InventoryAccess &Entry);
 

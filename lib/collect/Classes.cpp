@@ -22,15 +22,25 @@ static Field summariseField(Names &Ids, const FieldDecl &Member) {
           Member.isMutable()};
 }
 
-static void addNames(const CXXRecordDecl *Record, std::vector<Symbol> &Taken) {
-  if (!Record || !Record->hasDefinition())
-    return;
-  for (const Decl *Member : Record->decls())
+static void addOwnNames(const DeclContext &Scope, std::vector<Symbol> &Taken) {
+  for (const Decl *Member : Scope.decls()) {
     if (const auto *Named = dyn_cast<NamedDecl>(Member);
         Named && Named->getIdentifier())
       Taken.emplace_back(Named->getName());
-  for (const CXXBaseSpecifier &Base : Record->bases())
-    addNames(Base.getType()->getAsCXXRecordDecl(), Taken);
+    if (const auto *Enum = dyn_cast<EnumDecl>(Member);
+        Enum && !Enum->isScoped())
+      addOwnNames(*Enum, Taken);
+  }
+}
+
+static void addInheritedNames(const CXXRecordDecl &Record,
+                              std::vector<Symbol> &Taken) {
+  for (const CXXBaseSpecifier &Base : Record.bases())
+    if (const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
+        Part && Part->hasDefinition()) {
+      addOwnNames(*Part, Taken);
+      addInheritedNames(*Part, Taken);
+    }
 }
 
 static void addRoomForFixes(Names &Ids, const CXXRecordDecl &Record,
@@ -39,10 +49,7 @@ static void addRoomForFixes(Names &Ids, const CXXRecordDecl &Record,
   for (const Decl *Member : Record.decls())
     if (isa<AccessSpecDecl>(Member))
       EndsPublic = Member->getAccess() == AS_public;
-  addNames(&Record, Result.TakenNames);
-  llvm::sort(Result.TakenNames);
-  Result.TakenNames.erase(llvm::unique(Result.TakenNames),
-                          Result.TakenNames.end());
+  addInheritedNames(Record, Result.TakenNames);
   // A member's type in one instance of a template need not suit the others.
   if (!Record.getTemplateInstantiationPattern())
     Result.NewMember = Ids.Sources.lineBeforeBrace(Record.getBraceRange(),
@@ -99,6 +106,10 @@ Class summariseClass(Names &Ids, const CXXRecordDecl &Record) {
   if (!Record.forallBases(
           [&](const CXXRecordDecl *Base) { return Ids.isProject(*Base); }))
     addRoomForFixes(Ids, Record, Result);
+  addOwnNames(Record, Result.TakenNames);
+  llvm::sort(Result.TakenNames);
+  Result.TakenNames.erase(llvm::unique(Result.TakenNames),
+                          Result.TakenNames.end());
   return Result;
 }
 

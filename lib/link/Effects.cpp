@@ -275,7 +275,7 @@ Effects Effects::of(Frame &Run, const Value &Result) {
 static void passFailures(const Effects &From, Exporter &Out, Frame &Run,
                          const Function &Callee, bool IsSupposed) {
   for (Failure Wrong : From.Failures) {
-    if (IsSupposed && Wrong.IsSupposed)
+    if (IsSupposed && (Wrong.IsSupposed || Wrong.Why->IsRepeat))
       continue;
     Wrong.When = Run.Here & Out.exactly(Wrong.When);
     Wrong.IsSupposed |= IsSupposed;

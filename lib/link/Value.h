@@ -33,6 +33,9 @@ struct Fault {
   std::vector<Note> Steps; ///< How its operands came to be as they are.
   /// Faults that share this, if it is set, have one cure and make one finding.
   Symbol Root;
+  /// It needs its own statement to run twice. A flag that prevents that is no
+  /// caller's to choose, so it is not reported of a run that is only supposed.
+  bool IsRepeat = false;
 };
 
 /// Why a value is not known. These are interned.

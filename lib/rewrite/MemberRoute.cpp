@@ -144,9 +144,9 @@ std::optional<Stop> RouteBuilder::addMember(const PathStep &Step) {
     return std::nullopt;
   Stop Added{Symbol(toIdentifier(Step.Name.text())), formOf(Code, Type)};
   bool IsTensor = Added.Form.Is == ModuleForm::Tensor;
-  std::string Declaration = text(
-      "{0} {1}", IsTensor ? "torch::Tensor" : Type.Spelling.text(), Added.Name);
-  Route.Missing.emplace_back(Declaration, Owner->Name);
+  Declaration Member{IsTensor ? "torch::Tensor" : Type.Spelling.str(),
+                     Added.Name.str(), IsTensor ? "" : "{nullptr}", Type.Id};
+  Route.Missing.emplace_back(Member, Owner->Id);
 
   for (Symbol Id : Code.withDerived(Owner->Id))
     if (is_contained(Code.findClass(Id)->TakenNames, Added.Name))
@@ -156,8 +156,7 @@ std::optional<Stop> RouteBuilder::addMember(const PathStep &Step) {
       !History.Known.isClosed({Owner->Id, /*IsExact=*/false, nullptr}))
     block(text("not all of {0} can be seen or edited", Owner->Name));
   else
-    Edits.push_back(insertLine(*Owner->NewMember,
-                               Declaration + (IsTensor ? ";" : "{nullptr};")));
+    Edits.push_back(insertLine(*Owner->NewMember, Member.spelling() + ";"));
   for (const Registration *Made : Step.Held.Sources) {
     Location Start = assignableStatement(*Made);
     if (!Start.isValid() ||

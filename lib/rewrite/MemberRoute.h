@@ -8,8 +8,8 @@ namespace torch_tidy {
 /// The typed members that lead to what a dotted path names.
 struct MemberRoute {
   std::string Spelling; ///< "block->proj->weight".
-  /// Members that it needs and that do not exist yet, and their classes.
-  std::vector<std::pair<std::string, Symbol>> Missing;
+  /// Members that it needs and that do not exist yet, and their classes' ids.
+  std::vector<std::pair<Declaration, Symbol>> Missing;
   std::optional<Fix> Repair;
   /// One that adds a member may do so, and still be no safe fix.
   bool KeepsBehaviour = false;

@@ -48,7 +48,7 @@ std::optional<Fix> readMember(const ScriptAccess &Access) {
   const ScriptAccess *Typed = Access.Typed;
   if (!Typed || !Typed->Boundary->IsOwnMember ||
       Made.Is != ScriptUse::Attribute || Made.Dependents.size() != 1 ||
-      Access.Named.Declaration != Typed->Named.Declaration ||
+      Access.Named.Member.Type != Typed->Named.Member.Type ||
       Flow.F.Header.Is == FunctionHeader::Constructor ||
       Flow.F.Header.Is == FunctionHeader::Initializer)
     return std::nullopt;

@@ -84,9 +84,10 @@ struct Class {
   std::vector<Field> Fields;
   std::vector<MethodDeclaration> Methods;
 
-  // Only where a base is a library's, as these are for fixes to modules.
+  /// Those of its bases too, if one of them is a library's.
   std::vector<Symbol> TakenNames;
-  std::optional<Insertion> NewMember; ///< Where a public one can go.
+  /// Where a public one can go; likewise only with such a base.
+  std::optional<Insertion> NewMember;
 };
 
 /// A type in a declaration that may be a template's.

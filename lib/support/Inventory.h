@@ -12,6 +12,13 @@ enum class AccessStatus {
   Computed,   ///< By a name that is known only at run time.
 };
 
+/// A typed member to add to a class, or why none can be stated.
+struct Suggestion {
+  Symbol Class;
+  std::string Name;                ///< That the code looks up.
+  std::string Declaration, WhyNot; ///< Just one is empty.
+};
+
 struct InventoryAccess {
   Location Where;
   AccessStatus Status = AccessStatus::Unverified;
@@ -19,9 +26,8 @@ struct InventoryAccess {
   /// Empty if there is neither.
   Symbol Class;
   std::string Name; ///< Empty if computed.
-  /// The typed declaration to add to the class, if one is missing.
-  std::string Declaration;
-  std::string Reason; ///< Why it is unverified.
+  /// Why it is not proved. A typed one has this if it may be on a bound model.
+  std::string Reason;
   /// A model is bound to the module that is accessed, or may be.
   bool IsBound = false;
   /// Where its value was lost, if that is known. Reason says why.
@@ -33,6 +39,21 @@ struct InventoryAccess {
   /// behaviour, or else why there are none.
   std::vector<Edit> Migration;
   std::string Obstacle;
+  std::vector<Suggestion> Suggested;
+  Location FailsAt; ///< Of a ProvedFailure, in it or in a use of its result.
+  /// False for what is listed only as a model is bound elsewhere, which must
+  /// not move the shares of its class.
+  bool IsCounted = true;
+  /// The place to bind a model to, and the place to migrate, if either helps.
+  Symbol ToBind, ToMigrate;
+};
+
+/// A place that is proved to fail, whatever is done with its finding.
+struct ProvedFailure {
+  Location Where;
+  Symbol Class; ///< Whose code it is in.
+  std::string Message;
+  bool IsOnModule = true;
 };
 
 /// A member of a bound model, and the places that reach it.
@@ -40,6 +61,12 @@ struct ModelMember {
   std::string Path;        ///< Dotted, from the model's root.
   std::string Declaration; ///< Its type or signature, as TorchScript spells it.
   std::vector<Location> Uses;
+  /// If it has none: what may reach it all the same.
+  Note Doubt;
+};
+
+struct UnreadModel {
+  std::string File, Cause;
 };
 
 struct InventoryModel {
@@ -80,14 +107,17 @@ struct InventoryCommHook {
   Note Reason;
 };
 
-/// All that was seen, whether or not it is a finding. Each list but the last is
-/// sorted.
+/// All that was seen, whether or not it is a finding. Each list of places but
+/// the uses is sorted.
 struct Inventory {
   std::vector<InventoryAccess> Accesses;
   std::vector<InventoryModel> Models;
   std::vector<InventoryGpuPath> GpuPaths;
   std::vector<InventoryCommHook> CommHooks;
   std::vector<MemberUse> Uses;
+  std::vector<ProvedFailure> Failures;
+  std::vector<UnreadModel> Unread;
+  std::vector<std::string> Checkpoints;
 };
 
 } // namespace torch_tidy

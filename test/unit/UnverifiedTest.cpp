@@ -13,7 +13,7 @@ protected:
     analysed("a.cpp", "escape(name);\none two three four five");
     auto Add = [&](StringRef Word, AccessStatus Status, bool IsBound) {
       Result.Seen.Accesses.push_back(
-          {at("a.cpp", Word), Status, {}, Word.str(), "", "", IsBound});
+          {at("a.cpp", Word), Status, {}, Word.str(), "", IsBound});
     };
     Add("one", AccessStatus::Unverified, true);
     Result.Seen.Accesses[0].Reason = "its name is handed to 'escape'";

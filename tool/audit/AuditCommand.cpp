@@ -28,6 +28,16 @@ static cl::opt<std::string>
     Output("output", cl::desc("Write here instead of to standard output"),
            cl::value_desc("file"), cl::sub(AuditCommand));
 
+static cl::opt<std::string>
+    Template("source-url", cl::value_desc("TEMPLATE"),
+             cl::desc("Link each place to this address, with {commit},\n"
+                      "{path}, {line} and {column} filled in"),
+             cl::sub(AuditCommand));
+static cl::opt<std::string>
+    Earlier("compare", cl::value_desc("OLD.json"),
+            cl::desc("Show what has changed since this audit"),
+            cl::sub(AuditCommand));
+
 static AuditFormat chosenFormat() {
   if (Format.getNumOccurrences())
     return Format;
@@ -53,30 +63,52 @@ static std::string render(const Audit &Report) {
   llvm_unreachable("every format is handled");
 }
 
+static std::vector<std::string> listSkipped(const Analysis &Run) {
+  std::vector<std::string> Skipped;
+  for (const UnanalysedFile &Item : Run.Unanalysed)
+    if (!Item.FailsRun)
+      Skipped.push_back(
+          text("{0} was not analysed: {1}", Item.File, Item.Reason));
+  append_range(Skipped, Run.Result.Warnings);
+  return Skipped;
+}
+
 /// An audit is no gate, so findings do not change its status.
 static Expected<ExitStatus> runAudit() {
   if (Error Problem = validateOutput(Output))
     return Problem;
-  Expected<Analysis> Run = Input.analyse();
-  if (!Run)
-    return Run.takeError();
-  std::vector<std::string> Skipped;
-  for (const UnanalysedFile &Item : Run->Unanalysed)
-    if (!Item.FailsRun)
-      Skipped.push_back(
-          text("{0} was not analysed: {1}", Item.File, Item.Reason));
-  append_range(Skipped, Run->Result.Warnings);
+  SourceUrl Link;
+  if (Template.getNumOccurrences())
+    if (Error Problem = SourceUrl::parse(Template).moveInto(Link))
+      return Problem;
+  std::optional<OldAudit> Old;
+  if (Earlier.getNumOccurrences())
+    if (Error Problem = OldAudit::read(Earlier).moveInto(Old))
+      return Problem;
+  Expected<Project> Code = Input.openProject();
+  if (!Code)
+    return Code.takeError();
+  Provenance Origin = Provenance::of(*Code, Input);
+  if (Error Problem = Link.setCommit(Origin.Commit))
+    return Problem;
 
-  Audit Report(Run->Result, Run->summaries(), Run->Root, std::move(Skipped));
-  printProblems(Run->Result.Problems);
+  const Analysis &Run = Code->Run;
+  Audit Report(Run.Result, Run.summaries(), Run.Root, listSkipped(Run),
+               Completeness::of(*Code), std::move(Origin));
+  Report.Link = Link;
+  if (Old)
+    Report.Compared = Comparison(*Old, Report);
+  printProblems(Run.Result.Problems);
   if (Error Problem = writeOutput(Output, render(Report)))
     return Problem;
-  errs() << "torch-tidy: " << counted(Report.FileCount, "file") << ", "
-         << counted(Run->Result.Findings.size(), "finding") << "; "
-         << toString(Report.Accesses) << describeFound(Run->Result.FoundFiles)
-         << '\n';
-  return Run->Result.Problems.empty() ? ExitStatus::Clean
-                                      : ExitStatus::Incomplete;
+  size_t Failed = Report.Accesses.Failed;
+  errs() << "torch-tidy: " << counted(Report.Covered.Analysed, "file") << ", "
+         << counted(Run.Result.Findings.size(), "finding") << "; "
+         << toString(Report.Accesses.Others)
+         << (Failed ? text(", {0} failed", Failed) : "")
+         << describeFound(Run.Result.FoundFiles) << '\n';
+  return Run.Result.Problems.empty() ? ExitStatus::Clean
+                                     : ExitStatus::Incomplete;
 }
 
 } // namespace torch_tidy

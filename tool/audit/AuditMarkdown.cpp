@@ -17,22 +17,24 @@ static std::string prose(StringRef Text) {
   return Escaped;
 }
 
-/// A block of C++, in a fence that its text cannot close.
-static std::string codeBlock(ArrayRef<std::string> Lines) {
-  std::string Code = join(Lines, "\n");
+/// A block of code, in a fence that its text cannot close.
+template <typename Range>
+static std::string codeBlock(const Range &Lines, StringRef Language) {
+  std::string Code;
+  for (StringRef Line : Lines)
+    Code += printable(Line) + '\n';
   std::string Fence = "```";
   while (StringRef(Code).contains(Fence))
     Fence += '`';
-  return text("{0}cpp\n{1}\n{0}\n\n", Fence, Code);
+  return text("{0}{1}\n{2}{0}\n\n", Fence, Language, Code);
 }
 
-/// Rounded down, so that 100% means all.
-static std::string share(size_t Part, size_t Whole) {
-  return utostr(Part * 100 / Whole) + '%';
+static std::string capitalised(StringRef Word) {
+  return Word.take_front().upper() + Word.drop_front().str();
 }
 
-static std::string className(const AccessGroup &Class) {
-  return Class.Name.empty() ? "(no class)" : prose(Class.Name);
+static std::string groupName(StringRef Name) {
+  return Name.empty() ? "(no class)" : prose(Name);
 }
 
 namespace {
@@ -44,23 +46,36 @@ public:
 
   void write() {
     OS << "# Type-safety audit of " << prose(Report.Project) << "\n\n";
-    writeOverview();
-    section("Findings", Result.Findings, "There are none.");
+    writeCoverage();
+    OS << "**" << Report.headline() << ".**\n\n";
+    writeFailures();
+    writeActions();
+    writeShares();
+    if (Report.Compared)
+      writeComparison(*Report.Compared);
+    writeFindings();
     section("Declarations to add",
             make_filter_range(Report.Classes,
                               [](const AccessGroup &Class) {
-                                return !Class.Declarations.empty();
+                                return Class.Declarations.size() +
+                                           Class.Omissions.size() +
+                                           Class.Commands.size() >
+                                       0;
                               }),
             "None is suggested.");
-    section("Models", Result.Seen.Models, "No model is bound.");
-    section("GPU paths", Result.Seen.GpuPaths, "The code shows no GPU.");
-    section("Comm hooks", Result.Seen.CommHooks, "There are none.");
+    writeModels();
+    section("GPU paths", Result.Seen.GpuPaths, Report.none("GPU path"));
+    section("Comm hooks", Result.Seen.CommHooks, Report.none("comm hook"));
     writeGaps();
+    writeProvenance(Report.Origin);
   }
 
 private:
   std::string place(const Location &Where) const {
-    return text("{0}:{1}", prose(Report.Path(Where.File)), Where.Line);
+    std::string Label =
+        text("{0}:{1}", prose(Report.Path(Where.File)), Where.Line);
+    std::string Url = Report.Link(Where);
+    return Url.empty() ? Label : text("[{0}](<{1}>)", Label, Url);
   }
 
   void row(ArrayRef<std::string> Cells) {
@@ -81,39 +96,111 @@ private:
       write(Item);
   }
 
-  void writeGroups(StringRef Title, ArrayRef<AccessGroup> Groups) {
-    header({Title.str(), "Typed or verified", "Typed", "Verified", "Unverified",
-            "Computed"});
+  void writeCoverage() {
+    OS << "**" << prose(Report.Covered.summary()) << ".**\n\n";
+    for (const Gap &Own : Report.Covered.Others)
+      OS << "- " << prose(Own.Text) << ".\n";
+    if (!Report.Covered.Others.empty())
+      OS << '\n';
+    if (!Result.Problems.empty())
+      OS << "**This audit is incomplete:** see \"Not analysed or not "
+            "proved\".\n\n";
+  }
+
+  void writeFailures() {
+    if (Result.Seen.Failures.empty())
+      return;
+    OS << "## Proved failures\n\n";
+    for (const ProvedFailure &Failure : Result.Seen.Failures)
+      OS << "- " << place(Failure.Where) << ": " << prose(Failure.Message)
+         << '\n';
+    OS << '\n';
+  }
+
+  void writeActions() {
+    if (!Report.Actions.empty())
+      OS << "## What to do first\n\n";
+    for (auto [Index, Next] : enumerate(Report.Actions)) {
+      OS << text("**{0}. {1}.** {2}\n\n", Index + 1, prose(Next.Title),
+                 prose(Next.Gain));
+      if (!Next.Code.empty())
+        OS << codeBlock(split(Next.Code, '\n'),
+                        Next.Kind == "bind" ? "yaml" : "sh");
+    }
+  }
+
+  void writeGroups(StringRef Title, ArrayRef<AccessGroup> Groups,
+                   bool HasFindings) {
+    if (Groups.empty())
+      return;
+    std::vector<std::string> Cells{Title.str(), "Typed or verified"};
+    for (auto [Status, Count] : Tally().byStatus())
+      Cells.push_back(capitalised(Status));
+    if (HasFindings)
+      Cells.emplace_back("Findings");
+    header(Cells);
     for (const AccessGroup &Group : Groups) {
-      const AccessCounts &Of = Group.Accesses;
-      row({className(Group), share(Of.Typed + Of.Verified, Of.total()),
-           utostr(Of.Typed), utostr(Of.Verified), utostr(Of.Unverified),
-           utostr(Of.Computed)});
+      Cells = {groupName(Group.Name), Group.Accesses.safeShare()};
+      for (auto [Status, Count] : Group.Accesses.byStatus())
+        Cells.push_back(utostr(Count));
+      if (HasFindings)
+        Cells.push_back(utostr(Group.Findings));
+      row(Cells);
     }
     OS << '\n';
   }
 
-  void writeOverview() {
-    if (!Result.Problems.empty())
-      OS << "**This audit is incomplete:** see the last section.\n\n";
-    OS << counted(Report.FileCount, "file") << " analysed, with "
-       << counted(Result.Findings.size(), "finding") << ".\n\n";
-    const AccessCounts &All = Report.Accesses;
-    if (!All.total()) {
-      OS << "No module access was found.\n\n";
-      return;
+  void writeShares() {
+    if (!Report.Folders.empty())
+      OS << "## Overview\n\n";
+    if (const Tally &All = Report.Accesses; All.total()) {
+      header({"Access", "Count", "Share"});
+      for (auto [Status, Count] : All.byStatus())
+        row({capitalised(Status), utostr(Count), All.shareOf(Count)});
+      OS << '\n';
     }
-    OS << "**" << share(All.Typed + All.Verified, All.total())
-       << " of module accesses are typed or verified.**\n\n";
-    header({"Access", "Count", "Share"});
-    for (auto [Name, Count] : {std::pair("Typed", All.Typed),
-                               {"Verified", All.Verified},
-                               {"Unverified", All.Unverified},
-                               {"Computed", All.Computed}})
-      row({Name, utostr(Count), share(Count, All.total())});
+    writeGroups("Folder", Report.Folders, /*HasFindings=*/true);
+    writeGroups("Class", Report.Classes, /*HasFindings=*/false);
+  }
+
+  void writeComparison(const Comparison &Change) {
+    OS << "## Changes\n\n" << prose(Change.Summary) << "\n\n";
+    header({"Access", "Before", "Now"});
+    for (auto [Before, Now] :
+         zip_equal(Change.Before.byStatus(), Report.Accesses.byStatus()))
+      row({capitalised(Now.first), utostr(Before.second), utostr(Now.second)});
+    if (!Change.Moves.empty()) {
+      OS << '\n';
+      header({"Typed or verified in", "Before", "Now"});
+    }
+    for (const ShareMove &Move : Change.Moves)
+      row({text("{0} {1}", Move.Kind, groupName(Move.Name)),
+           Move.Before.safeShare(), Move.After.safeShare()});
     OS << '\n';
-    writeGroups("Folder", Report.Folders);
-    writeGroups("Class", Report.Classes);
+    for (const Finding &Found : Result.Findings)
+      if (Report.isNew(Found))
+        OS << "- **New:** " << place(Found.Where) << ": "
+           << prose(Found.Message) << '\n';
+    for (const OldFinding &Found :
+         concat<const OldFinding>(Change.Fixed, Change.Unchecked))
+      OS << text("- **{0}:** {1}:{2}: {3}\n",
+                 Found.WhyUnchecked.empty()
+                     ? "Fixed"
+                     : "No longer checked, as " + prose(Found.WhyUnchecked),
+                 prose(Found.Id.File), Found.Line, prose(Found.Id.Message));
+    OS << '\n';
+  }
+
+  void writeFindings() {
+    OS << "## Findings\n\n"
+       << (Result.Findings.empty()
+               ? Report.none("finding")
+               : counted(Result.Findings.size(), "finding") + '.')
+       << "\n\n";
+    for (Severity Level : {Severity::Error, Severity::Warning})
+      for (const Finding &Found : Result.Findings)
+        if (Found.Level == Level)
+          write(Found);
   }
 
   void write(const Finding &Found) {
@@ -121,8 +208,9 @@ private:
                toString(Found.Level), prose(Found.Message), Found.Check);
     if (const SourceText *Text = Report.Files.find(Found.Where)) {
       Excerpt Line(Found.Where, *Text);
-      OS << codeBlock(StringRef(Line.Before).ltrim().str() + Line.Marked +
-                      Line.After);
+      OS << codeBlock(std::array{StringRef(Line.Before).ltrim().str() +
+                                 Line.Marked + Line.After},
+                      "cpp");
     }
     for (const Note &Next : Found.Notes)
       OS << "- "
@@ -137,34 +225,66 @@ private:
   }
 
   void write(const AccessGroup &Class) {
-    SmallVector<std::string> Lines;
-    Lines.reserve(Class.Declarations.size());
-    for (const auto &Entry : Class.Declarations)
-      Lines.push_back(printable(Entry.first));
-    OS << "### " << className(Class) << "\n\n" << codeBlock(Lines);
+    OS << "### " << groupName(Class.Name) << "\n\n";
+    if (!Class.Commands.empty())
+      OS << codeBlock(Class.Commands, "sh");
+    if (!Class.Declarations.empty())
+      OS << codeBlock(make_first_range(Class.Declarations), "cpp");
+    for (const std::string &Why : Class.Omissions)
+      OS << "- No declaration for " << prose(Why) << ".\n";
+    if (!Class.Omissions.empty())
+      OS << '\n';
+  }
+
+  void writeModels() {
+    OS << "## Models\n\n";
+    for (const UnreadModel &Model : Report.Unread)
+      OS << "### " << prose(Model.File) << "\n\n**It could not be used:** "
+         << prose(Model.Cause) << "\n\n";
+    for (const InventoryModel &Model : Report.Models)
+      write(Model);
+    for (const std::string &File : Result.Seen.Checkpoints)
+      OS << "### " << prose(File) << "\n\nA checkpoint.\n\n";
+    if (Report.Unread.empty() && Report.Models.empty() &&
+        Result.Seen.Checkpoints.empty())
+      OS << Report.noModel() << "\n\n";
   }
 
   void write(const InventoryModel &Model) {
-    auto Used = make_filter_range(
-        Model.Members, [](const ModelMember &M) { return !M.Uses.empty(); });
     OS << "### " << prose(Report.Path(Symbol(Model.File))) << "\n\n"
-       << "The code uses " << range_size(Used) << " of "
-       << counted(Model.Members.size(), "member") << ".\n\n";
-    if (Used.empty())
-      return;
-    header({"Member", "Declaration", "Uses"});
-    for (const ModelMember &Member : Used)
+       << describeUse(Model) << "\n\n";
+    std::map<std::string, std::vector<std::string>> Others;
+    bool HasTable = false;
+    for (const ModelMember &Member : Model.Members) {
+      const Note &Doubt = Member.Doubt;
+      if (Member.Uses.empty()) {
+        Others[Doubt.Message.empty()
+                   ? "Unused"
+                   : text("May be reached through {0}{1}", prose(Doubt.Message),
+                          Doubt.Where.isValid()
+                              ? " (" + place(Doubt.Where) + ")"
+                              : "")]
+            .push_back(prose(Member.Path));
+        continue;
+      }
+      if (!std::exchange(HasTable, true))
+        header({"Member", "Declaration", "Uses"});
       row({prose(Member.Path), prose(Member.Declaration),
            join(map_range(Member.Uses,
                           [&](const Location &Use) { return place(Use); }),
                 ", ")});
-    OS << '\n';
+    }
+    if (HasTable)
+      OS << '\n';
+    for (const auto &[State, Paths] : Others)
+      OS << State << ": " << join(Paths, ", ") << ".\n\n";
   }
 
   void write(const InventoryGpuPath &Path) {
     OS << "### " << prose(Path.Function.text()) << "\n\n**"
-       << verdictOn(Path).Sentence << "**\n\n- " << place(Path.Evidence.Where)
-       << ": " << prose(Path.Evidence.Message) << '\n';
+       << Report.verdictOn(Path).Sentence << "**\n\n- "
+       << place(Path.Evidence.Where) << ": " << prose(Path.Evidence.Message)
+       << '\n';
     for (const InventoryHook &Hook : Path.Hooks)
       OS << text("- {0}: {1} ({2})\n", place(Hook.Where), prose(Hook.Name),
                  formOf(Hook));
@@ -182,21 +302,46 @@ private:
 
   void writeGaps() {
     OS << "## Not analysed or not proved\n\n";
-    for (const std::string &Gap :
+    const Completeness &Covered = Report.Covered;
+    for (const std::string &Line :
          concat<const std::string>(Result.Problems, Report.Skipped))
-      OS << "- " << prose(StringRef(Gap).split('\n').first) << '\n';
-    if (Result.Problems.empty() && Report.Skipped.empty())
+      OS << "- " << prose(StringRef(Line).split('\n').first) << '\n';
+    for (const Gap &Own :
+         concat<const Gap>(Covered.OfSources, Covered.Others)) {
+      OS << "- " << prose(Own.Text) << '\n';
+      for (const std::string &Item : Own.Items)
+        OS << "  - " << prose(Item) << '\n';
+    }
+    if (Covered.OfSources.empty() && Covered.Others.empty())
       OS << "Every file was analysed.\n";
-    if (Report.Accesses.Unverified + Report.Accesses.Computed == 0)
-      return;
-    OS << '\n';
-    header({"Access", "Name", "Why it is not proved"});
+    bool HasTable = false;
     for (const InventoryAccess &Access : Result.Seen.Accesses)
-      if (std::string Reason = whyUnproved(Access); !Reason.empty())
+      if (std::string Reason = whyUnproved(Access);
+          !Reason.empty() && !Access.FailsAt.isValid()) {
+        if (!std::exchange(HasTable, true)) {
+          OS << '\n';
+          header({"Access", "Name", "Why it is not proved"});
+        }
         row({place(Access.Where), prose(Access.Name),
              prose(Reason) + (Access.LostAt.isValid()
                                   ? " (lost at " + place(Access.LostAt) + ")"
                                   : "")});
+      }
+  }
+
+  void writeProvenance(const Provenance &Origin) {
+    auto Item = [&](StringRef Name, StringRef Value) {
+      OS << "- " << Name << ": " << (Value.empty() ? "none" : prose(Value))
+         << '\n';
+    };
+    OS << "\n## Made from\n\n";
+    Item("Commit", Origin.Commit +
+                       (Origin.IsModified ? ", with uncommitted changes" : ""));
+    Item("Date", Origin.Date);
+    Item("Version", "torch-tidy " + Origin.Version);
+    Item("Options", join(Origin.Options, " "));
+    Item("Configuration", join(Origin.Configurations, ", "));
+    Item("Models", join(Origin.Models, ", "));
   }
 
   raw_ostream &OS;

@@ -145,7 +145,7 @@ Expected<Project> RunOptions::open(const SourceRequest &Request,
   if (!Run)
     return Run.takeError();
   return Project{std::move(Found->Jobs), std::move(Configs), std::move(Options),
-                 std::move(*Run)};
+                 std::move(*Run), std::move(Found->Listed)};
 }
 
 Expected<Project> RunOptions::openWhole(const std::string &Database) const {
@@ -174,11 +174,15 @@ Expected<Project> RunOptions::openWhole(const std::string &Database) const {
   return Whole;
 }
 
-Expected<Analysis> InputOptions::analyse() const {
+Expected<Project> InputOptions::openProject() const {
   Expected<ConfigOverrides> Overrides = Configuration.overrides();
   if (!Overrides)
     return Overrides.takeError();
-  Expected<Project> Opened = open(sourceRequest(), *Overrides);
+  return open(sourceRequest(), *Overrides);
+}
+
+Expected<Analysis> InputOptions::analyse() const {
+  Expected<Project> Opened = openProject();
   if (!Opened)
     return Opened.takeError();
   return std::move(Opened->Run);

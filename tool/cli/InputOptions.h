@@ -61,6 +61,7 @@ struct RunOptions {
 struct InputOptions : RunOptions {
   explicit InputOptions(llvm::cl::SubCommand &Owner);
 
+  llvm::Expected<Project> openProject() const;
   llvm::Expected<Analysis> analyse() const;
   SourceRequest sourceRequest() const;
 

@@ -1,11 +1,11 @@
 torch_tidy_library(tt-driver USES_CLANG
-  SOURCES Paths.cpp Progress.cpp
+  SOURCES Git.cpp Paths.cpp Progress.cpp
           # Which files to parse, and with which flags.
           commands/CompileJob.cpp commands/Cuda.cpp commands/Database.cpp
           commands/Libtorch.cpp commands/Selection.cpp
           # One file to its summary.
           parsing/BuiltinFiles.cpp parsing/Frontend.cpp
-          parsing/LibrarySkipper.cpp parsing/Parse.cpp
+          parsing/LibrarySkipper.cpp parsing/Parse.cpp parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
           sharing/HeaderScan.cpp sharing/SharedHeaders.cpp
           sharing/SharingGuard.cpp sharing/SharingPlan.cpp

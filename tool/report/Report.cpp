@@ -329,7 +329,8 @@ Expected<ExitStatus> report(const ReportOptions &Options, Outcome Result,
   Run.Warnings = std::move(Result.Warnings);
   Run.FoundFiles = std::move(Result.FoundFiles);
   for (const InventoryAccess &Access : Result.Seen.Accesses)
-    Run.Accesses.add(Access.Status);
+    if (Access.IsCounted)
+      Run.Accesses.add(Access.Status);
   return Reporter(Options, Settings, Covered, std::move(Run))
       .report(std::move(Result.Findings));
 }

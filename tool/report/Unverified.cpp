@@ -4,10 +4,7 @@
 namespace torch_tidy {
 
 std::string whyUnproved(const InventoryAccess &Access) {
-  if (Access.Status == AccessStatus::Typed ||
-      Access.Status == AccessStatus::Verified)
-    return "";
-  if (!Access.Reason.empty())
+  if (!Access.Reason.empty() || Access.Status < AccessStatus::Unverified)
     return Access.Reason;
   return Access.Status == AccessStatus::Computed
              ? "the name is known only at run time"

@@ -12,7 +12,7 @@ namespace torch_tidy {
 /// check's.
 constexpr llvm::StringLiteral UnverifiedCheck = "torch-unverified-access";
 
-/// Why an access is neither typed nor verified; empty if it is.
+/// Why an access is not proved right; empty if it is, or needs no proof.
 std::string whyUnproved(const InventoryAccess &Access);
 
 /// A finding for each access to a bound model that is not proved right.

@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-static const Cause *unbound() {
+const Cause *unbound() {
   static const Cause None{
       Cause::Probe, {}, Symbol("no model is bound to this module")};
   return &None;
@@ -42,6 +42,7 @@ Attempt attemptOn(const ScriptValue &Subject) {
   Result.Place = Subject.Place;
   Result.Origin = Subject.Origin;
   Result.IsOfItem = Subject.IsItem;
+  Result.Held = Subject.Holds;
   return Result;
 }
 
@@ -92,6 +93,7 @@ Value conclude(Frame &Run, const Attempts &All, ScriptUse Use) {
     Use.Place = Own.Place;
     Use.Member = Own.Member;
     Use.Doubt = Own.Doubt;
+    Use.Held = Own.Held;
     Use.IsUnbound = Own.Doubt == unbound();
     Run.record(Use);
     if (Own.Place)

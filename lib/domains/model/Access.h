@@ -29,9 +29,12 @@ struct Attempt {
   Symbol Member; ///< The dotted path that it reaches.
   Site Origin;   ///< Of its subject.
   bool IsOfItem = false;
+  const Type *Held = nullptr; ///< By its subject.
 };
 using Attempts = llvm::SmallVector<Attempt, 2>;
 
+/// The doubt about a module that no model is bound to.
+const Cause *unbound();
 /// An attempt on \p Subject that is not proved, as \p Why says; by default, as
 /// \p Subject is not a model's.
 Attempt unproved(Frame &Run, const Datum &Subject, const Cause *Why = nullptr);

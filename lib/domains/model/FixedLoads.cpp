@@ -4,9 +4,7 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-/// Whether \p Expression reads nothing but literals and constants.
-static bool isConstant(const Program &Code, const Function &F,
-                       NodeId Expression) {
+bool isConstant(const Program &Code, const Function &F, NodeId Expression) {
   for (SmallVector<NodeId> Pending{Expression}; !Pending.empty();) {
     const Node &Next = F.Nodes[Pending.pop_back_val()];
     if (Next.as<node::Local>() || Next.as<node::This>())

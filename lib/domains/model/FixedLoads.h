@@ -6,6 +6,9 @@
 
 namespace torch_tidy {
 
+/// Whether \p Expression reads nothing but literals and constants.
+bool isConstant(const Program &Code, const Function &F, NodeId Expression);
+
 /// Whether the function that has the load call at \p Loader loads the same
 /// file, whoever calls it.
 bool loadsOneFile(const Program &Code, Site Loader);

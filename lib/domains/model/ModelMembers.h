@@ -8,9 +8,10 @@
 
 namespace torch_tidy {
 
-/// The members of each bound model, with the places that use them.
-std::vector<InventoryModel> listModelMembers(const Models &Bound,
-                                             const Trace &Seen);
+/// The members of each bound model, with the places that use them or may.
+/// Which are listed depends on the model alone.
+std::vector<InventoryModel>
+listModelMembers(const Program &Code, const Models &Bound, const Trace &Seen);
 
 std::vector<MemberUse> listMemberUses(const Program &Code, const Trace &Seen);
 

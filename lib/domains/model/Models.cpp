@@ -85,9 +85,15 @@ Models::Models(const Config &Options, const ProjectRoot &Root,
     if (Holds)
       Places.push_back({&Declared, *Model, intern(*Holds)});
     else
-      Problems.push_back(
-          text("{0}: {1}", Declared.DeclaredAt, toString(Holds.takeError())));
+      refuse(Declared, toString(Holds.takeError()), Problems);
   }
+}
+
+void Models::refuse(const ModelBinding &Declared, std::string Cause,
+                    std::vector<std::string> &Problems) {
+  Problems.push_back(text("{0}: {1}", Declared.DeclaredAt, Cause));
+  Unread.push_back({Root.relative(Declared.File), std::move(Cause)});
+  Refused.push_back(&Declared);
 }
 
 /// Those of \p Places whose binding \p Matches, and is not replaced by another.
@@ -111,6 +117,17 @@ static bool binds(const ModelBinding &Declared, Symbol QualifiedName) {
   return any_of(Declared.Names, [&](StringRef Name) {
     return namesEntity(Name, QualifiedName.text());
   });
+}
+
+const UnreadModel *Models::unreadFor(ArrayRef<Symbol> Names,
+                                     Symbol Source) const {
+  for (auto [Declared, Model] : zip_first(Refused, Unread))
+    if (Declared->BindsEverySource ||
+        matchesSource(Declared->Sources, Source) ||
+        any_of(Names,
+               [Own = Declared](Symbol Name) { return binds(*Own, Name); }))
+      return &Model;
+  return nullptr;
 }
 
 ArrayRef<const ModelPlace *> Models::boundTo(Symbol QualifiedName,
@@ -150,7 +167,7 @@ static StringRef whatToBind(Runtime Kind) {
 
 void Models::refuseMisplaced(
     function_ref<std::vector<BindablePlace>()> Bindable,
-    std::vector<std::string> &Problems) const {
+    std::vector<std::string> &Problems) {
   std::optional<std::vector<BindablePlace>> All;
   for (const auto &[Declared, File, Holds] :
        concat<const ModelPlace>(Checkpoints, Places)) {
@@ -165,10 +182,11 @@ void Models::refuseMisplaced(
       if (Other != Own || !Own)
         Other = binds(*Declared, Name) ? Kind : Other;
     if (Other && Other != Own)
-      Problems.push_back(
-          text("{0}: {1}: this is {2}{3}; {4}", Declared->DeclaredAt,
-               File->File, describeFormat(File->Contents),
-               Own ? "" : ", which holds no code", whatToBind(*Other)));
+      refuse(*Declared,
+             text("{0}: this is {1}{2}; {3}", File->File,
+                  describeFormat(File->Contents),
+                  Own ? "" : ", which holds no code", whatToBind(*Other)),
+             Problems);
   }
 }
 
@@ -193,11 +211,13 @@ const BoundModel *Models::find(StringRef Written, Symbol Source) {
     if (Folder.empty() || !Path.starts_with(Folder + "/") ||
         Sought.emplace_back(SoughtFile::at(Path.str().str())).Version.empty())
       continue;
-    if (Error Problem = read(Path.str().str()).moveInto(Known->second))
-      Warnings.push_back(text("the code loads a file that is not checked: {0}",
-                              toString(std::move(Problem))));
-    else if (!is_contained(FoundFiles, Known->second->File))
+    if (Error Problem = read(Path.str().str()).moveInto(Known->second)) {
+      Unread.push_back({Root.relative(Path), toString(std::move(Problem))});
+      Warnings.push_back("the code loads a file that is not checked: " +
+                         Unread.back().Cause);
+    } else if (!is_contained(FoundFiles, Known->second->File)) {
       FoundFiles.push_back(Known->second->File);
+    }
     break;
   }
   return Known->second;

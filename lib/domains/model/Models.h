@@ -3,6 +3,7 @@
 
 #include "lib/config/Config.h"
 #include "lib/signature/Signature.h"
+#include "lib/support/Inventory.h"
 #include "lib/support/ProjectRoot.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
@@ -65,7 +66,12 @@ public:
   /// cannot hold it.
   void
   refuseMisplaced(llvm::function_ref<std::vector<BindablePlace>()> Bindable,
-                  std::vector<std::string> &Problems) const;
+                  std::vector<std::string> &Problems);
+  /// The files that could not be bound, and why.
+  std::vector<UnreadModel> Unread;
+  /// The one of those that is meant for one of \p Names, or for \p Source.
+  const UnreadModel *unreadFor(llvm::ArrayRef<Symbol> Names,
+                               Symbol Source) const;
 
   /// The file that the project has at \p Path, as \p Source writes that, or
   /// null.
@@ -92,11 +98,15 @@ public:
 
 private:
   llvm::Expected<const BoundModel *> read(const std::string &Path);
+  void refuse(const ModelBinding &Declared, std::string Cause,
+              std::vector<std::string> &Problems);
   bool matchesSource(llvm::ArrayRef<std::string> Globs, Symbol File) const;
 
   const Config &Options;
   const ProjectRoot &Root;
   std::deque<BoundModel> Read;
+  /// The bindings of the first in Unread.
+  std::vector<const ModelBinding *> Refused;
   std::vector<const BoundModel *> Runnable;
   std::vector<ModelPlace> Places, Checkpoints;
   llvm::StringMap<const BoundModel *> ByPath;

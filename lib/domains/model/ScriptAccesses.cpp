@@ -88,8 +88,8 @@ static const Cause *strayCause(const ScriptSite &Own) {
   return nullptr;
 }
 
-ScriptAccesses::ScriptAccesses(const Program &Code, const Trace &Seen,
-                               const Judge &Proofs)
+ScriptAccesses::ScriptAccesses(const Program &Code, const Models &Bound,
+                               const Trace &Seen, const Judge &Proofs)
     : Sites(Seen) {
   auto Verdicts = joinVerdicts(Sites, Seen, Proofs);
   MapVector<const Function *, std::vector<const ScriptSite *>> ByFunction;
@@ -100,6 +100,7 @@ ScriptAccesses::ScriptAccesses(const Program &Code, const Trace &Seen,
       Strays.push_back({Own.At, Doubt});
 
   SuggestedDeclarations Suggested(Code);
+  MigrationPlaces Migrations(Code, Bound, Sites);
   for (const auto &[F, Named] : ByFunction) {
     const LocalFlow &Flow = Flows.emplace_back(Code, *F);
     std::vector<bool> Probes = findProbes(Flow, Sites);
@@ -112,6 +113,7 @@ ScriptAccesses::ScriptAccesses(const Program &Code, const Trace &Seen,
       Found = {Own->At, NamedAccess::Script, constantName(*Own, Flow),
                F->Header.Class, Probes[Id]};
       Found.Judged = Access.Outcome.Judged;
+      Access.Of = subjectOf(Flow, Sites, *Own);
       const node::Call *Written = Own->written();
       Access.IsGenerated =
           Written && Written->Object &&
@@ -121,10 +123,12 @@ ScriptAccesses::ScriptAccesses(const Program &Code, const Trace &Seen,
         Found.HasTypedForm = false;
       } else if (Found.Name) {
         StringRef Name = Found.Name->text();
-        Found.Declaration = Suggested.declare(*Own, Name);
+        Found.Member = Suggested.declare(*Own, Name);
         // __getstate__ and its kin are Python's own, and no model's.
         Found.HasTypedForm = Own->Uses.front()->HasTypedForm &&
                              !(Name.starts_with("__") && Name.ends_with("__"));
+        if (Found.HasTypedForm)
+          Access.ToMigrate = Migrations.find(*Own, Access.Of);
       }
       if (auto Known = Boundaries.find(Id); Known != Boundaries.end())
         Access.Boundary = Known->second;

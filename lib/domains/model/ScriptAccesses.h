@@ -5,6 +5,7 @@
 #define TORCH_TIDY_LIB_DOMAINS_MODEL_SCRIPTACCESSES_H
 
 #include "lib/domains/model/ScriptVerdicts.h"
+#include "lib/domains/model/Subjects.h"
 #include "lib/domains/model/TypedBoundaries.h"
 #include "lib/verify/NamedAccess.h"
 
@@ -20,6 +21,8 @@ struct ScriptAccess {
   /// its own. It may be this one.
   const ScriptAccess *Typed = nullptr;
   bool IsGenerated = false; ///< It is a call of a member of a generated class.
+  Subject Of;
+  Symbol ToMigrate; ///< The place to give `migrate`, if that would type it.
 
   /// Whether it is where its name gets a type. A method gives way to a member.
   bool isInGoodForm() const {
@@ -37,7 +40,8 @@ struct StrayUse {
 
 class ScriptAccesses {
 public:
-  ScriptAccesses(const Program &Code, const Trace &Seen, const Judge &Proofs);
+  ScriptAccesses(const Program &Code, const Models &Bound, const Trace &Seen,
+                 const Judge &Proofs);
   ScriptAccesses(const ScriptAccesses &) = delete;
 
   const std::deque<ScriptAccess> &all() const { return All; }

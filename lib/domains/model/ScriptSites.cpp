@@ -11,6 +11,13 @@ bool ScriptSite::invokes() const {
       Uses, [](const ScriptUse *Use) { return Use->Is == ScriptUse::Invoke; });
 }
 
+const ModelPlace *ScriptSite::model() const {
+  for (const ScriptUse *Use : Uses)
+    if (Use->Place)
+      return Use->Place;
+  return nullptr;
+}
+
 static std::optional<Symbol> onlyName(const ScriptSite &Own) {
   std::optional<Symbol> Name;
   for (const ScriptUse *Use : Own.Uses) {

@@ -26,6 +26,8 @@ struct ScriptSite {
 
   bool takesName() const { return Is < ScriptUse::Invoke; }
   bool invokes() const;
+  /// A bound model that it works on in some run, or null.
+  const ModelPlace *model() const;
   /// Null if it is not written as a call.
   const node::Call *written() const { return At.At->as<node::Call>(); }
 };

@@ -92,6 +92,7 @@ struct ScriptUse {
   bool IsUnbound = false;
   const Cause *Doubt = nullptr; ///< Why this run of it is not proved.
   bool HasTypedForm = true;
+  const Type *Held = nullptr; ///< By its subject, if that is a model's.
 };
 
 /// Code gives a script module a name. The shape is that of a string.

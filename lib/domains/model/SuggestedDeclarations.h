@@ -6,6 +6,7 @@
 
 #include "lib/domains/model/ScriptSites.h"
 #include "lib/link/Program.h"
+#include "lib/verify/NamedAccess.h"
 
 namespace torch_tidy {
 
@@ -14,16 +15,22 @@ public:
   explicit SuggestedDeclarations(const Program &Code) : Code(Code) {}
 
   /// The member or method that would stand for \p Access, which spells \p Name.
-  /// Empty if its uses do not show a type.
-  std::string declare(const ScriptSite &Access, llvm::StringRef Name);
+  Declaration declare(const ScriptSite &Access, llvm::StringRef Name);
 
 private:
-  std::string resultType(const ScriptSite &Made);
-  std::string convertedType(const ScriptSite &Conversion);
-  std::string elementTypes(const ScriptSite &Conversion, bool ByIndex);
+  struct Inferred {
+    std::string Spelling; ///< Empty if the uses do not show it.
+    bool HasDefault = true;
+  };
+
+  static Inferred inferred(const Type &T);
+  Inferred resultType(const ScriptSite &Made);
+  Inferred convertedType(const ScriptSite &Conversion);
+  Inferred elementTypes(const ScriptSite &Conversion, bool ByIndex);
 
   const Program &Code;
-  llvm::DenseMap<const ScriptSite *, std::string> ResultTypes, ParameterLists;
+  llvm::DenseMap<const ScriptSite *, Inferred> ResultTypes;
+  llvm::DenseMap<const ScriptSite *, std::string> ParameterLists;
 };
 
 } // namespace torch_tidy

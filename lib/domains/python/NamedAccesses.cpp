@@ -1,5 +1,6 @@
 #include "lib/domains/python/NamedAccesses.h"
 #include "lib/codegen/CppText.h"
+#include "lib/domains/advice/DataMembers.h"
 #include "lib/domains/python/Objects.h"
 #include "lib/domains/python/Users.h"
 #include "lib/support/Text.h"
@@ -24,7 +25,7 @@ public:
 
 private:
   const CppType *conversionOf(const Users &Uses, const Node &Item) const;
-  std::string spell(const CppType &T) const;
+  Declaration declare(const CppType &T, StringRef Name) const;
 
   const PythonDomain &Python;
   const Program &Code;
@@ -60,14 +61,14 @@ const CppType *Listing::conversionOf(const Users &Uses,
                                                 : nullptr;
 }
 
-std::string Listing::spell(const CppType &T) const {
+Declaration Listing::declare(const CppType &T, StringRef Name) const {
   const CppType &Inner = pointeeOf(Code, T);
   if (heldByHolder(Code, T) || !Python.isModule(Inner.Id))
-    return Code.findBase(T, "at::Tensor") ? "torch::Tensor" : T.Spelling.str();
-  StringRef Name = Inner.Name.text();
-  return !Inner.IsProject && Name.consume_back("Impl")
-             ? Name.str()
-             : text("std::shared_ptr<{0}>", Inner.Spelling);
+    return dataMember(Code, T, /*IsModule=*/false, Name);
+  if (StringRef Holder = Inner.Name.text();
+      Holder.starts_with("torch::nn::") && Holder.consume_back("Impl"))
+    return {Holder.str(), toIdentifier(Name), "{nullptr}"};
+  return dataMember(Code, Inner, /*IsModule=*/true, Name);
 }
 
 void Listing::finish(std::vector<NamedAccess> &All) {
@@ -88,8 +89,7 @@ void Listing::finish(std::vector<NamedAccess> &All) {
       else if (!Chosen.empty())
         Wanted = &Code.referred(Code.type(Chosen[0]));
       if (Wanted && Wanted->Is != CppType::Void)
-        Access.Declaration =
-            text("{0} {1}", spell(*Wanted), toIdentifier(Name));
+        Access.Member = declare(*Wanted, Name);
       // __class__, __getstate__ and their kin are Python's own, and no model's.
       Access.HasTypedForm = !Name.starts_with("__") || !Name.ends_with("__");
     }

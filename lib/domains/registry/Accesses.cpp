@@ -1,5 +1,5 @@
 #include "lib/domains/registry/Accesses.h"
-#include "lib/codegen/CppText.h"
+#include "lib/domains/advice/DataMembers.h"
 #include "lib/support/Text.h"
 
 using namespace llvm;
@@ -98,8 +98,6 @@ static const CppType *wantedBy(const Program &Code,
 static void declare(const Program &Code, ModuleLookup &Lookup) {
   NamedAccess &Access = Lookup.Access;
   StringRef Name = Access.Name->text();
-  if (Lookup.In->Recurses)
-    Name = Name.substr(Name.rfind('.') + 1);
   const PathStep &Last = Lookup.Path.back();
   const BuiltinLayer *Layer = findBuiltinLayer(Code, Last.Owner.Class);
   if (Last.Held.Builtin ? Last.Held.Builtin->Is != LayerNames::AsMember
@@ -107,20 +105,22 @@ static void declare(const Program &Code, ModuleLookup &Lookup) {
                               Last.Held.Sources.empty())
     Access.HasTypedForm = false;
 
-  std::string Type = "torch::Tensor";
-  if (Lookup.In->Kind == MemberKind::Module) {
-    const CppType *Held = wantedBy(Code, Lookup);
-    if (Lookup.IsFound && !Last.Held.Sources.empty())
-      if (const CppType &Given = memberTypeFor(Code, *Last.Held.Sources[0]);
-          !Given.Id.empty())
-        Held = &Given;
-    Type = !Held ? ""
-           : isNeuralModule(Code, *Held)
-               ? text("std::shared_ptr<{0}>", Held->Spelling)
-               : Held->Spelling.str();
+  if (Lookup.In->Recurses && Name.contains('.')) {
+    Access.Member = Declaration::leftOut(
+        text("it is a member of '{0}'", Name.rsplit('.').first));
+    return;
   }
-  if (!Type.empty())
-    Access.Declaration = text("{0} {1}", Type, toIdentifier(Name));
+  if (Lookup.In->Kind != MemberKind::Module) {
+    Access.Member = dataMember("torch::Tensor", /*HasDefault=*/true, Name);
+    return;
+  }
+  const CppType *Held = wantedBy(Code, Lookup);
+  if (Lookup.IsFound && !Last.Held.Sources.empty())
+    if (const CppType &Given = memberTypeFor(Code, *Last.Held.Sources[0]);
+        !Given.Id.empty())
+      Held = &Given;
+  if (Held)
+    Access.Member = dataMember(Code, *Held, isNeuralModule(Code, *Held), Name);
 }
 
 static ModuleLookup describe(const MemberHistory &History, const Judge &Proofs,

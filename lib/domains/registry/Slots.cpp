@@ -171,6 +171,7 @@ static void checkIsNew(Frame &Run, Record Whole, const Registered &Made,
                      : "choose another name";
     Why.Related = First->At.where();
     Why.RelatedNote = "it is first registered here";
+    Why.IsRepeat = First->At == Run.Now;
     Run.when(Next.When & ~whereMarked(Run, Whole, 0),
              [&] { failRegistration(Run, Why, Given); });
   }

@@ -9,7 +9,7 @@ double through_python(std::shared_ptr<Net> net, py::object maybe, py::object for
   py::object wrapped = py::cast(net);
   double rate = wrapped.attr("rate").cast<double>();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'rate'
-  // CHECK: note: declare 'double rate' in Net
+  // CHECK: note: keep it in a typed member in Net{{.*}} already has a member called 'rate'
   PyObject_GetAttrString(wrapped.ptr(), "depth");
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'depth'
   wrapped.attr("__class__");

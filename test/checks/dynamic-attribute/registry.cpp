@@ -100,7 +100,7 @@ void containers(Model &model, Tensor x) {
 void generic_dictionaries(nn::ModuleDict heads, nn::ParameterDict scales) {
   heads["age"]->as<nn::Conv1d>()->reset();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'age'
-  // CHECK: note: declare 'torch::nn::Conv1d age'
+  // CHECK: note: declare 'torch::nn::Conv1d age{nullptr}'
   scales->get("gain").sum();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'gain'
   // CHECK: note: declare 'torch::Tensor gain'

@@ -112,7 +112,7 @@ struct Shared {
   c10::IValue raw() { return model->attr("hop"); }
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'hop'
   // CHECK: note: read it once into a typed member: 'int64_t hop'
-  int64_t hop() { return raw().toInt(); }
+  int64_t step() { return raw().toInt(); }
 
   Tensor hidden(const Tensor &table) { return table + model->attr("table").toTensor(); }
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'table'

@@ -82,3 +82,21 @@ void from_outside(Reassigns &net) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'head' is re-assigned
   // CHECK: note: write head = replace_module("head", 
 }
+
+// A flag keeps a lazy registration from running twice.
+struct Lazy : torch::nn::Module {
+  torch::Tensor forward(const torch::Tensor &x) {
+    if (!built) {
+      proj = register_module("proj", torch::nn::Linear(x.size(1), 2));
+      built = true;
+    }
+    return proj(x);
+  }
+  bool built = false;
+  torch::nn::Linear proj{nullptr};
+};
+void run_lazily(const torch::Tensor &x) {
+  Lazy net;
+  net.forward(x);
+  net.forward(x);
+}

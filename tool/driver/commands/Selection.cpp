@@ -46,19 +46,20 @@ static std::string projectFolder(const JobsByFile &Selected) {
   return Common ? Common->str() : Here;
 }
 
-static void listSources(StringRef Folder, std::vector<std::string> &Files) {
+void listCode(StringRef Folder, std::vector<std::string> &Files) {
   for (const std::string &Entry : listDirectory(Folder)) {
     if (path::filename(Entry).starts_with("."))
       continue;
     if (fs::is_regular_file(Entry)) {
-      if (languageOf(Entry) != Language::Other && !isHeader(Entry))
+      if (languageOf(Entry) != Language::Other)
         Files.push_back(Entry);
     } else if (!fs::is_symlink_file(Entry) &&
-               none_of(std::array{"CMakeCache.txt", "pyvenv.cfg", "conda-meta"},
+               none_of(std::array{"CMakeCache.txt", "pyvenv.cfg", "conda-meta",
+                                  "include/ATen"},
                        [&](const char *Mark) {
                          return fs::exists(Entry + "/" + Mark);
                        })) {
-      listSources(Entry, Files);
+      listCode(Entry, Files);
     }
   }
 }
@@ -89,13 +90,16 @@ static Expected<Selection> fromFlags(const SourceRequest &Request) {
 
   std::vector<std::string> Files;
   for (const std::string &Path : Request.Paths) {
-    size_t Before = Files.size();
-    if (fs::is_directory(Path))
-      listSources(absolutePath(Here, Path), Files);
-    else
+    if (!fs::is_directory(Path)) {
       Files.push_back(absolutePath(Here, Path));
-    if (Files.size() == Before)
+      continue;
+    }
+    std::vector<std::string> Within;
+    listCode(absolutePath(Here, Path), Within);
+    erase_if(Within, isHeader);
+    if (Within.empty())
       return failure("no file to check: {0} holds no C++ or CUDA source", Path);
+    append_range(Files, Within);
   }
   JobsByFile Selected;
   for (const std::string &File : Files) {
@@ -169,7 +173,9 @@ static Expected<Selection> fromDatabase(StringRef Location,
     return failure("no file to check: none of the sources in the compile "
                    "database at {0} exists; generate it again",
                    Location);
-  return flatten(std::move(*Selected), IsWhole);
+  Selection Result = flatten(std::move(*Selected), IsWhole);
+  append_range(Result.Listed, make_first_range(Listed));
+  return Result;
 }
 
 Expected<Selection> selectSources(const SourceRequest &Request) {

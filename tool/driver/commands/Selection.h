@@ -21,9 +21,15 @@ struct Selection {
   ProjectRoot Root;
   std::vector<CompileJob> Jobs; ///< Sorted by file; at least one.
   bool IsWholeDatabase = false;
+  /// The sources of the compile database, if there is one, selected or not.
+  std::vector<std::string> Listed;
 };
 
 llvm::Expected<Selection> selectSources(const SourceRequest &Request);
+
+/// Adds the sources and headers under \p Folder, but for those of builds,
+/// Python environments and copies of libtorch.
+void listCode(llvm::StringRef Folder, std::vector<std::string> &Files);
 
 /// The repository that holds the absolute \p Directory; or else the outermost
 /// folder with a .torch-tidy.yaml; or else \p Directory itself.

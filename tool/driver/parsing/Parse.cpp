@@ -14,31 +14,6 @@ using namespace clang;
 namespace torch_tidy {
 namespace {
 
-/// Lists what is skipped, and finds the first directive in the main file that
-/// hides code.
-class HiddenCodeFinder : public PPCallbacks {
-public:
-  HiddenCodeFinder(const SourceManager &SM, std::string &Directive,
-                   std::vector<SourceRange> &Hidden)
-      : SM(SM), Directive(Directive), Hidden(Hidden) {}
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    Hidden.push_back(Range);
-    if (!Directive.empty() || !SM.isWrittenInMainFile(Range.getBegin()))
-      return;
-    StringRef Text = SM.getBufferData(SM.getMainFileID())
-                         .slice(SM.getFileOffset(Range.getBegin()),
-                                SM.getFileOffset(Range.getEnd()));
-    if (Text.find_first_of(";{") != StringRef::npos)
-      Directive = Text.split('\n').first.trim();
-  }
-
-private:
-  const SourceManager &SM;
-  std::string &Directive;
-  std::vector<SourceRange> &Hidden;
-};
-
 std::vector<FileVersion> projectFiles(const SourceManager &SM,
                                       const ProjectRoot &Root) {
   LibraryFiles Libraries(SM);
@@ -63,8 +38,9 @@ public:
       : LibrarySkipper(Compiler.getSourceManager(), Request.SkipsLibraries),
         Compiler(Compiler), Request(Request), Result(Result) {
     Preprocessor &PP = Compiler.getPreprocessor();
-    PP.addPPCallbacks(std::make_unique<HiddenCodeFinder>(
-        PP.getSourceManager(), Result.HiddenBy, Hidden));
+    auto Finder = std::make_unique<SkippedCode>(PP);
+    Skipped = Finder.get();
+    PP.addPPCallbacks(std::move(Finder));
     if (!Request.Headers)
       return;
     auto Callbacks = std::make_unique<SharingGuard>(
@@ -88,12 +64,13 @@ public:
     if (hasFailed())
       return;
     if (Request.Inspect)
-      Result.Inspection = Request.Inspect(AST, Hidden);
+      Result.Inspection = Request.Inspect(AST, Skipped->ranges());
     else
       Result.Contents = collect(AST, Request.Settings, Request.Root);
     Result.Files = projectFiles(AST.getSourceManager(), Request.Root);
-    if (SeesCode)
-      Result.HiddenBy.clear();
+    Result.Hidden = Skipped->lines(Request.Root);
+    if (!SeesCode)
+      Result.HiddenBy = Skipped->firstDirective();
   }
 
 private:
@@ -116,7 +93,7 @@ private:
   Unit &Result;
   SharingGuard *Guard = nullptr;
   bool SeesCode = false;
-  std::vector<SourceRange> Hidden;
+  const SkippedCode *Skipped = nullptr;
 };
 
 class SummariseAction : public ASTFrontendAction {

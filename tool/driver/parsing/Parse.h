@@ -5,11 +5,11 @@
 #include "lib/summary/Summary.h"
 #include "lib/support/ProjectRoot.h"
 #include "tool/driver/parsing/BuiltinFiles.h"
+#include "tool/driver/parsing/SkippedCode.h"
 #include "tool/driver/sharing/SharedHeaders.h"
 
 namespace clang {
 class ASTContext;
-class SourceRange;
 } // namespace clang
 
 namespace torch_tidy {
@@ -33,6 +33,7 @@ struct Unit {
   /// The directive, such as "#ifdef USE_CUDA", that hid all of the file's code.
   std::string HiddenBy;
   std::string Inspection; ///< What an Inspector gave.
+  std::vector<HiddenLine> Hidden;
 };
 
 /// Runs in the place of collect(). \p Hidden is what the preprocessor skipped.

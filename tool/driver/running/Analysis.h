@@ -45,6 +45,9 @@ struct Analysis {
   Coverage Covered = Coverage::Partial;
   Outcome Result;
   std::vector<UnanalysedFile> Unanalysed;
+  /// The files of the units that --changed-since has dropped.
+  llvm::DenseSet<Symbol> Unaffected;
+  bool IsLinked = true; ///< See Decision::IsComplete.
 
   std::vector<const Summary *> summaries() const;
 };
@@ -55,6 +58,7 @@ struct Project {
   Configurations Configs;
   ParseOptions Options;
   Analysis Run;
+  std::vector<std::string> Listed; ///< See Selection.
 
   std::vector<CompileJob>
   jobsWhere(llvm::function_ref<bool(const Unit &)> Matches) const;

@@ -1,42 +1,27 @@
 #include "tool/driver/running/Changes.h"
 #include "lib/support/Text.h"
+#include "tool/driver/Git.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
 
-/// What git prints when it is run at \p Root.
-static Expected<std::string> git(const ProjectRoot &Root,
-                                 ArrayRef<StringRef> Arguments) {
-  ErrorOr<std::string> Program = sys::findProgramByName("git");
-  if (!Program)
-    return failure("--changed-since needs git, which is not on the PATH");
-  SmallString<64> Output, Errors;
-  for (SmallString<64> *File : {&Output, &Errors})
-    if (auto Problem = sys::fs::createTemporaryFile("torch-tidy", "", *File))
-      return failure("cannot make a temporary file: {0}", Problem.message());
-  FileRemover RemoveOutput(Output), RemoveErrors(Errors);
-  std::vector<StringRef> Command = {"git", "-C", Root.directory()};
-  append_range(Command, Arguments);
-  int Status = sys::ExecuteAndWait(*Program, Command, std::nullopt,
-                                   {StringRef(), Output.str(), Errors.str()});
-  auto Printed = MemoryBuffer::getFile(Status == 0 ? Output : Errors);
-  StringRef Text = Printed ? (*Printed)->getBuffer() : "";
-  if (Status != 0 || !Printed)
-    return failure("--changed-since: git: {0}", Text.split('\n').first);
-  return Text.str();
+static Expected<std::string> askGit(const ProjectRoot &Root,
+                                    ArrayRef<StringRef> Arguments) {
+  Expected<std::string> Printed = git(Root, Arguments);
+  if (!Printed)
+    return failure("--changed-since: {0}", toString(Printed.takeError()));
+  return Printed;
 }
 
 Error checkRevision(StringRef Revision, const ProjectRoot &Root) {
-  if (Error Problem = git(Root, {"rev-parse", "--git-dir"}).takeError())
+  if (Error Problem = askGit(Root, {"rev-parse", "--git-dir"}).takeError())
     return Problem;
-  if (errorToBool(git(Root, {"rev-parse", "--verify", "--end-of-options",
-                             Revision.str() + "^{commit}"})
+  if (errorToBool(askGit(Root, {"rev-parse", "--verify", "--end-of-options",
+                                Revision.str() + "^{commit}"})
                       .takeError()))
     return failure("--changed-since: {0} has no commit '{1}'; a shallow clone "
                    "must fetch it first",
@@ -58,7 +43,7 @@ public:
          {std::vector<StringRef>{"diff", "--name-only", "--no-renames",
                                  "--relative", "-z", Revision, "--"},
           {"ls-files", "--others", "--exclude-standard", "-z"}}) {
-      Expected<std::string> Listed = git(Root, Query);
+      Expected<std::string> Listed = askGit(Root, Query);
       if (!Listed)
         return Listed.takeError();
       for (StringRef File : split(*Listed, '\0'))
@@ -153,13 +138,18 @@ Error keepChanged(Analysis &Run, const Configurations &Configs,
   size_t Total = Run.Units.size();
   erase_if(Run.Units, [&](const Unit &Parsed) {
     const Config &Settings = Configs.of(Parsed.Contents.MainFile.text());
-    return !Changed->reconfigures(Parsed.Contents.MainFile.text()) &&
-           (Settings.File.empty() ||
-            !Changed->contains(Run.Root.relative(Settings.File))) &&
-           none_of(Parsed.Files, [&](const FileVersion &File) {
-             return Changed->contains(File.Path.text()) ||
-                    Dependent.contains(File.Path);
-           });
+    bool IsUnaffected =
+        !Changed->reconfigures(Parsed.Contents.MainFile.text()) &&
+        (Settings.File.empty() ||
+         !Changed->contains(Run.Root.relative(Settings.File))) &&
+        none_of(Parsed.Files, [&](const FileVersion &File) {
+          return Changed->contains(File.Path.text()) ||
+                 Dependent.contains(File.Path);
+        });
+    if (IsUnaffected)
+      for (const FileVersion &File : Parsed.Files)
+        Run.Unaffected.insert(File.Path);
+    return IsUnaffected;
   });
   if (Run.Units.size() == Total)
     return Error::success();

@@ -56,7 +56,9 @@ void keepFiles(Outcome &Result, function_ref<bool(Symbol)> Keeps) {
   auto Drops = [&](const auto &Item) { return !Keeps(Item.Where.File); };
   erase_if(Result.Findings, Drops);
   erase_if(Result.UnusedSuppressions, Drops);
+  erase_if(Result.Suppressed, Drops);
   erase_if(Result.Seen.Accesses, Drops);
+  erase_if(Result.Seen.Failures, Drops);
   erase_if(Result.Seen.CommHooks, Drops);
   erase_if(Result.Seen.GpuPaths,
            [&](const InventoryGpuPath &Path) { return Drops(Path.Evidence); });
@@ -72,19 +74,25 @@ static Outcome joinOutcomes(std::vector<Outcome> Parts) {
   for (Outcome &Part : Parts) {
     Take(All.Findings, Part.Findings);
     Take(All.UnusedSuppressions, Part.UnusedSuppressions);
+    Take(All.Suppressed, Part.Suppressed);
     Take(All.Problems, Part.Problems);
     Take(All.Warnings, Part.Warnings);
     Take(All.FoundFiles, Part.FoundFiles);
     Take(All.Seen.Accesses, Part.Seen.Accesses);
     Take(All.Seen.CommHooks, Part.Seen.CommHooks);
     Take(All.Seen.Uses, Part.Seen.Uses);
+    Take(All.Seen.Failures, Part.Seen.Failures);
+    Take(All.Seen.Unread, Part.Seen.Unread);
+    Take(All.Seen.Checkpoints, Part.Seen.Checkpoints);
     Take(All.Seen.Models, Part.Seen.Models);
     Take(All.Seen.GpuPaths, Part.Seen.GpuPaths);
   }
   auto ByPlace = [](const auto &A, const auto &B) { return A.Where < B.Where; };
   stable_sort(All.Findings, ByPlace);
   stable_sort(All.UnusedSuppressions, ByPlace);
+  stable_sort(All.Suppressed, ByPlace);
   stable_sort(All.Seen.Accesses, ByPlace);
+  stable_sort(All.Seen.Failures, ByPlace);
   stable_sort(All.Seen.CommHooks, ByPlace);
   stable_sort(All.Seen.GpuPaths,
               [](const InventoryGpuPath &A, const InventoryGpuPath &B) {
@@ -298,10 +306,12 @@ Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
   }
   Decision Made = decideEach(Run, Configs);
   Run.Result = std::move(Made.Result);
+  Run.IsLinked = Made.IsComplete;
   if (Made.IsComplete)
     reportIdleSettings(Run, Configs, Made.Used);
   for (std::vector<std::string> *Lines :
-       {&Run.Result.Problems, &Run.Result.Warnings, &Run.Result.FoundFiles}) {
+       {&Run.Result.Problems, &Run.Result.Warnings, &Run.Result.FoundFiles,
+        &Run.Result.Seen.Checkpoints}) {
     sort(*Lines);
     Lines->erase(llvm::unique(*Lines), Lines->end());
   }
