@@ -33,7 +33,8 @@ public:
     // A binding of the variable that gets it replaces any other.
     auto Places = Run.domain<EntryDomain>().placesWanting(Run, Class.Id);
     Headers.construct(Run, Class,
-                      Places.empty() ? Modules : Scripts.modelsAt(Places));
+                      Places.empty() ? Modules : Scripts.modelsAt(Places),
+                      /*IsForPlace=*/!Places.empty());
     return Run.each(Modules, [&](const Datum &One) -> Value {
       if (const auto *Known = One.as<ScriptValue>()) {
         ScriptValue Own = *Known;

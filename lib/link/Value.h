@@ -36,6 +36,9 @@ struct Fault {
   /// It needs its own statement to run twice. A flag that prevents that is no
   /// caller's to choose, so it is not reported of a run that is only supposed.
   bool IsRepeat = false;
+  /// The configuration says that its statement runs, so no condition that is
+  /// not known, and no caller's second try, excuses it.
+  bool IsAsserted = false;
 };
 
 /// Why a value is not known. These are interned.

@@ -38,7 +38,7 @@ void Judge::hearChecks(const Trace &Seen) {
 
 void Judge::convict(const Failure &Wrong, Severity Level,
                     std::vector<Note> Reservations) {
-  if (Wrong.IsReported)
+  if (Wrong.IsReported && !Wrong.Why->IsAsserted)
     Reservations.push_back(
         {Wrong.At.where(),
          "a handler reports the exception, but does not recover from it"});
@@ -118,6 +118,10 @@ void Judge::hear(const Root &From) {
     if ((Wrong.IsSupposed || From.Is == Root::Supposed) &&
         (Suited.contains(Wrong.At.At) || !verdictOn(Wrong.At).Faults.empty()))
       continue;
+    if (Wrong.Why->IsAsserted && Holds(Wrong.When.may().inFact())) {
+      convict(Wrong, Severity::Error, {});
+      continue;
+    }
     Location Access = Wrong.At.where();
     std::vector<Note> Reservations;
     if (std::optional<Note> Own = reservationAbout(From))

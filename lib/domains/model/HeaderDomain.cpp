@@ -108,7 +108,13 @@ static void failWith(Frame &Run, Fault Why) {
 }
 
 void HeaderDomain::construct(Frame &Run, const GeneratedClass &Class,
-                             const Value &Modules) {
+                             const Value &Modules, bool IsForPlace) {
+  // A place that is bound by name holds one of its models at some time.
+  bool NoneSuits = IsForPlace && all_of(Modules, [&](const Alternative &Next) {
+                     const auto &Known = *Next.Is.as<ScriptValue>();
+                     return !Known.Place->Declared->Names.empty() &&
+                            !differences(Class, {}, Known).empty();
+                   });
   Run.each(Modules, [&](const Datum &One) {
     const auto *Known = One.as<ScriptValue>();
     if (!Known)
@@ -119,6 +125,7 @@ void HeaderDomain::construct(Frame &Run, const GeneratedClass &Class,
       Run.record(Refusal{Class.File, &Known->model()});
       Fault Why = faultFor(Class, *Known, Found, Modules);
       Why.IsRisk = mayDiffer(Run, *Known, Found);
+      Why.IsAsserted = NoneSuits && !Why.IsRisk;
       failWith(Run, std::move(Why));
     }
     return Value();

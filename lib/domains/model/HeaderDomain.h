@@ -19,7 +19,8 @@ public:
   const TypedMember &memberOf(const GeneratedClass &Class, Symbol CppName);
 
   /// Fails on the paths where the constructor of \p Class refuses \p Modules.
-  void construct(Frame &Run, const GeneratedClass &Class, const Value &Modules);
+  void construct(Frame &Run, const GeneratedClass &Class, const Value &Modules,
+                 bool IsForPlace);
   /// \p Models, with a failure's result for each that \p Class does not suit in
   /// a call of \p Member. That is reported unless a constructor in sight was.
   Value use(Frame &Run, const GeneratedClass &Class, const TypedMember &Member,
