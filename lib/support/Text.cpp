@@ -71,6 +71,15 @@ std::string listInProse(ArrayRef<std::string> Items) {
   return join(Items.drop_back(), ", ") + " and " + Items.back();
 }
 
+void forEachWord(StringRef Text, function_ref<void(StringRef)> Visit) {
+  auto IsPart = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
+  while (!(Text = Text.drop_until(IsPart)).empty()) {
+    StringRef Word = Text.take_while(IsPart);
+    Visit(Word);
+    Text = Text.drop_front(Word.size());
+  }
+}
+
 std::string counted(size_t Count, StringRef Noun) {
   StringRef Plural = Noun.ends_with("s") ? "es" : "s";
   return text("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);

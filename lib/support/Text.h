@@ -37,6 +37,10 @@ bool isGeneratedHeader(llvm::StringRef Text);
 /// \p Word as a shell takes it.
 std::string shellWord(llvm::StringRef Word);
 
+/// Visits the identifiers in \p Text, in order, and its numbers.
+void forEachWord(llvm::StringRef Text,
+                 llvm::function_ref<void(llvm::StringRef)> Visit);
+
 /// "Net" for "app::Net".
 llvm::StringRef unqualified(llvm::StringRef Qualified);
 

@@ -4,21 +4,11 @@
 #include "lib/codegen/CppText.h"
 #include "lib/support/Text.h"
 #include "tool/audit/Audit.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
-
-static void forEachWord(StringRef Text, function_ref<void(StringRef)> Visit) {
-  auto IsInWord = [](char C) { return isAlnum(C) || C == '_'; };
-  while (!(Text = Text.drop_until(IsInWord)).empty()) {
-    StringRef Word = Text.take_while(IsInWord);
-    Visit(Word);
-    Text = Text.drop_front(Word.size());
-  }
-}
 
 namespace {
 

@@ -14,16 +14,6 @@ static std::string suggest(const std::optional<std::string> &Nearest) {
   return Nearest ? text("; did you mean '{0}'?", *Nearest) : "";
 }
 
-/// The identifiers in \p Text, in order, and its numbers.
-static void forEachWord(StringRef Text, function_ref<void(StringRef)> Visit) {
-  auto IsPart = [](char C) { return isAlnum(C) || C == '_' || !isASCII(C); };
-  while (!(Text = Text.drop_until(IsPart)).empty()) {
-    StringRef Word = Text.take_while(IsPart);
-    Visit(Word);
-    Text = Text.drop_front(Word.size());
-  }
-}
-
 namespace {
 
 /// The qualified names of one kind of thing.
