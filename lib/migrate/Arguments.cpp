@@ -75,7 +75,6 @@ static const Expr *contentOf(const Expr *Given) {
 /// Whether a \p From converts to the scalar or the string \p Wanted with the
 /// value that an IValue would have.
 static bool converts(QualType From, const Type &Wanted) {
-  std::string Class = classOf(From);
   bool IsWhole = From->isIntegerType() && !From->isBooleanType() &&
                  !From->isEnumeralType();
   switch (Wanted.Is) {

@@ -110,8 +110,8 @@ std::vector<Change> HiddenCode::unwrapUses() {
                              : "";
       if (llvm::is_contained({"eval", "train", "to", "unwrap"}, Member))
         continue;
-      Location Where =
-          Sources.locate(Tokens[Index + 2 * !Member.empty()].getLocation());
+      Location Where = Sources.locate(
+          Tokens[Member.empty() ? Index : Index + 2].getLocation());
       bool IsModules =
           Member.starts_with("named_") ||
           llvm::is_contained({"attr", "setattr", "hasattr", "forward",
