@@ -5,7 +5,8 @@ torch_tidy_library(tt-driver USES_CLANG
           commands/Libtorch.cpp commands/Selection.cpp
           # One file to its summary.
           parsing/BuiltinFiles.cpp parsing/Frontend.cpp
-          parsing/LibrarySkipper.cpp parsing/Parse.cpp parsing/SkippedCode.cpp
+          parsing/LibrarySkipper.cpp parsing/LibrarySlips.cpp parsing/Parse.cpp
+          parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
           sharing/HeaderScan.cpp sharing/SharedHeaders.cpp
           sharing/SharingGuard.cpp sharing/SharingPlan.cpp

@@ -64,7 +64,8 @@ static bool isIrrelevant(const opt::Arg &Flag) {
       return true;
   for (StringRef Prefix :
        {"-fplugin", "-fpass-plugin", "-fprofile", "-flto", "-fdiagnostics",
-        "-fcolor", "-fmodule", "-ftime", "-fsanitize-ignorelist", "--cuda-dev"})
+        "-fcolor", "-fmodule", "-ftime", "-fsanitize-ignorelist", "--cuda-dev",
+        "-finput-charset", "-fexec-charset", "-mfpmath"})
     if (Flag.getSpelling().starts_with(Prefix))
       return true;
   return Option.hasFlag(Unsupported);
@@ -148,7 +149,9 @@ static void addFlag(CompileFlags &Flags, const opt::Arg &Flag,
   case OPT__sysroot_EQ:
     return Flags.Others.push_back("--sysroot=" + Path);
   default:
-    if (Flag.getOption().matches(OPT_INPUT) && Value.starts_with("@"))
+    // The build writes CMake's map of C++20 modules, which has no other flag.
+    if (Flag.getOption().matches(OPT_INPUT) && Value.starts_with("@") &&
+        !Value.ends_with(".modmap"))
       return Flags.Others.push_back(
           "@" + absolutePath(Directory, Value.drop_front()));
     if (isIrrelevant(Flag))
@@ -208,6 +211,12 @@ static void addTarget(CompileFlags &Flags, StringRef Compiler) {
     Flags.Others.push_back("--target=" + Name.rsplit('-').first.str());
 }
 
+static bool isCompiler(StringRef Program) {
+  StringRef Name = path::filename(Program).rtrim("-.0123456789");
+  return any_of(std::array{"++", "cc", "cxx", "clang", "icpx"},
+                [&](StringRef End) { return Name.ends_with_insensitive(End); });
+}
+
 CompileJob readCommand(ArrayRef<std::string> Command, StringRef Directory,
                        StringRef File) {
   CompileJob Job{absolutePath(Directory, File), Directory.str()};
@@ -220,6 +229,14 @@ CompileJob readCommand(ArrayRef<std::string> Command, StringRef Directory,
            absolutePath(Directory, Word) == Job.File;
   });
   ArrayRef<std::string> Arguments = Command.drop_front(Programs.size());
+  // Ninja lists every step of a build, with its first input.
+  if (none_of(Programs, isCompiler) &&
+      (is_contained(Programs, "&&") || none_of(Arguments, [](StringRef Word) {
+         return Word == "-c" || Word.starts_with("@");
+       }))) {
+    Job.Flags.Dialect = Language::Other;
+    return Job;
+  }
   if (any_of(Programs,
              [](StringRef Word) { return path::stem(Word) == "nvcc"; })) {
     addArguments(Job.Flags, translateNvcc(Arguments, Directory), Directory);
@@ -233,7 +250,7 @@ CompileJob readCommand(ArrayRef<std::string> Command, StringRef Directory,
   // g++ takes even a .c file for C++.
   if (Job.Flags.Dialect == Language::Other &&
       path::filename(Compiler).contains("++") &&
-      !path::extension(File).equals_insensitive(".s"))
+      is_contained({".c", ".i", ".ii", ".cppm", ".tcc"}, path::extension(File)))
     Job.Flags.Dialect = Language::Cxx;
   addTarget(Job.Flags, Compiler);
   addArguments(Job.Flags, Arguments, Directory);

@@ -126,8 +126,18 @@ std::vector<std::string> translateNvcc(ArrayRef<std::string> Arguments,
   return Result;
 }
 
+std::string cudaHeaders(StringRef Toolkit) {
+  // conda's has them for each platform, and none at the top.
+  std::vector<std::string> Folders{Toolkit.str()};
+  append_range(Folders, listDirectory(Toolkit + "/targets"));
+  for (const std::string &Folder : Folders)
+    if (sys::fs::exists(Folder + "/include/cuda_runtime.h"))
+      return Folder + "/include";
+  return "";
+}
+
 static bool isToolkit(StringRef Directory) {
-  return sys::fs::exists(Directory + "/include/cuda_runtime.h");
+  return !cudaHeaders(Directory).empty();
 }
 
 static std::string toolkitOf(StringRef Nvcc) {
@@ -166,16 +176,21 @@ std::vector<std::string> cudaArguments(const CompileFlags &Flags) {
   auto Add = [&](std::initializer_list<std::string> Words) {
     append_range(Arguments, Words);
   };
+  Add({"-Xclang", "-include", "-Xclang", "torch-tidy-nvcc.h"});
   if (!Toolkit) {
     Add({"-nocudainc", "-isystem", builtinPath("no-toolkit")});
     Add({"-Xclang", "-include", "-Xclang", "cuda_runtime.h"});
     return Arguments;
   }
   Add({ToolkitFlag.str() + *Toolkit});
-  Add({"-idirafter", *Toolkit + "/include/cccl"});
+  // Clang looks for the version only at the top, and would take it for one
+  // before 9.2.
+  if (cudaHeaders(*Toolkit) != *Toolkit + "/include")
+    Add({"-Xclang", "-target-sdk-version=12.0"});
+  Add({"-idirafter", cudaHeaders(*Toolkit) + "/cccl"});
   // As system headers they are a library's, even if -I names them too.
   if (*Toolkit != "/usr")
-    Add({"-isystem", *Toolkit + "/include"});
+    Add({"-isystem", cudaHeaders(*Toolkit)});
   return Arguments;
 }
 

@@ -19,6 +19,9 @@ void addCudaToolkit(CompileFlags &Flags, llvm::StringRef Nvcc);
 /// the PATH; or else /usr/local/cuda.
 std::optional<std::string> findCudaToolkit();
 
+/// The folder of the headers of \p Toolkit; empty if it has none.
+std::string cudaHeaders(llvm::StringRef Toolkit);
+
 /// What Clang needs, beyond \p Flags, to parse CUDA.
 std::vector<std::string> cudaArguments(const CompileFlags &Flags);
 

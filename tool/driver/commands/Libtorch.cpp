@@ -120,8 +120,8 @@ Error addLibtorch(CompileFlags &Flags, StringRef Location) {
       Flags.Others.insert(Flags.Others.end(), {"-isystem", Folder});
   if (std::optional<std::string> Toolkit = findCudaToolkit())
     Flags.Others.insert(Flags.Others.end(),
-                        {"-idirafter", *Toolkit + "/include", "-idirafter",
-                         *Toolkit + "/include/cccl"});
+                        {"-idirafter", cudaHeaders(*Toolkit), "-idirafter",
+                         cudaHeaders(*Toolkit) + "/cccl"});
   // These go first, so that the user's flags override them.
   Flags.Others.insert(Flags.Others.begin(), standardFor(Headers));
   Flags.Macros.insert(Flags.Macros.begin(),

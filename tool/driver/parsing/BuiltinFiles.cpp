@@ -22,6 +22,10 @@ std::vector<BuiltinFile> standInHeaders() {
               builtinPath("no-toolkit/cuda_runtime.h"),
 #include "tool/driver/parsing/CudaStandIn.inc"
           },
+          {
+              builtinPath("fallback/torch-tidy-nvcc.h"),
+#include "tool/driver/parsing/NvccStandIn.inc"
+          },
           {builtinPath("no-toolkit/cuda.h"), ""},
           {builtinPath("no-toolkit/cuda_runtime_api.h"), ""},
           {builtinPath("no-toolkit/device_launch_parameters.h"), ""}};

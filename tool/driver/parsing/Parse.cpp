@@ -2,6 +2,7 @@
 #include "checks/Engine.h"
 #include "tool/driver/parsing/Frontend.h"
 #include "tool/driver/parsing/LibrarySkipper.h"
+#include "tool/driver/parsing/LibrarySlips.h"
 #include "tool/driver/sharing/SharingGuard.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -36,7 +37,9 @@ public:
   Summariser(CompilerInstance &Compiler, const ParseRequest &Request,
              Unit &Result)
       : LibrarySkipper(Compiler.getSourceManager(), Request.SkipsLibraries),
-        Compiler(Compiler), Request(Request), Result(Result) {
+        Compiler(Compiler), Request(Request), Result(Result),
+        Slips(new LibrarySlips(Compiler)) {
+    Compiler.getDiagnostics().setClient(Slips, /*ShouldOwnClient=*/true);
     Preprocessor &PP = Compiler.getPreprocessor();
     auto Finder = std::make_unique<SkippedCode>(PP);
     Skipped = Finder.get();
@@ -47,6 +50,11 @@ public:
         PP, Request.Headers->manifest(), Result.Failure);
     Guard = Callbacks.get();
     PP.addPPCallbacks(std::move(Callbacks));
+  }
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *D) override {
+    Slips->noteUse(*D);
+    LibrarySkipper::HandleCXXImplicitFunctionInstantiation(D);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -91,6 +99,7 @@ private:
   CompilerInstance &Compiler;
   const ParseRequest &Request;
   Unit &Result;
+  LibrarySlips *Slips;
   SharingGuard *Guard = nullptr;
   bool SeesCode = false;
   const SkippedCode *Skipped = nullptr;
