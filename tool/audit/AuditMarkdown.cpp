@@ -6,17 +6,6 @@ using namespace llvm;
 
 namespace torch_tidy {
 
-/// \p Text with nothing left that Markdown or HTML would act on.
-static std::string prose(StringRef Text) {
-  std::string Escaped;
-  for (char C : printable(Text)) {
-    if (StringRef("\\`*_[]<>&|~#$@").contains(C))
-      Escaped += '\\';
-    Escaped += C;
-  }
-  return Escaped;
-}
-
 /// A block of code, in a fence that its text cannot close.
 template <typename Range>
 static std::string codeBlock(const Range &Lines, StringRef Language) {

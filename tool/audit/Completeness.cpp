@@ -91,9 +91,10 @@ void Surveyor::sortFiles() {
   std::set<Symbol> &Read = Result.Read;
   std::map<Symbol, std::string> Empty;
   std::vector<std::string> OnDisk;
-  listCode(Run.Root.directory(), OnDisk);
+  listFiles(Run.Root.directory(), OnDisk);
   for (const std::string &Path : OnDisk)
-    All.insert(Named(Path));
+    if (languageOf(Path) != Language::Other)
+      All.insert(Named(Path));
   for (const std::string &Path : Code.Listed)
     InBuild.insert(Named(Path));
   for (const CompileJob &Job : Code.Jobs)

@@ -30,6 +30,12 @@ static cl::opt<bool> DumpSummary(
     cl::desc("Print what is kept of each file for linking, and stop"),
     cl::cat(inputCategory()), cl::sub(Check));
 
+static cl::opt<bool>
+    AffectedBy("affected-by",
+               cl::desc("Take the PATHs for changed files, and report on the\n"
+                        "sources of the build that they affect"),
+               cl::cat(inputCategory()), cl::sub(Check));
+
 static Command Merge("merge", "Report on the shards of a check", runMerge);
 static cl::list<std::string> ShardFiles(cl::Positional, cl::desc("SHARD..."),
                                         cl::sub(Merge));
@@ -143,14 +149,38 @@ static Expected<ExitStatus> runShard() {
   return Problems.empty() ? ExitStatus::Clean : ExitStatus::Incomplete;
 }
 
+/// Without a database, nothing says which sources there are but the paths.
+static Expected<Analysis> analyseAffected() {
+  Expected<ConfigOverrides> Overrides = CheckInput.Configuration.overrides();
+  if (!Overrides)
+    return Overrides.takeError();
+  SourceRequest Request = CheckInput.sourceRequest();
+  if (Request.Paths.empty())
+    return failure("--affected-by needs the changed files");
+  if (std::optional<std::string> Database = databaseFor(Request)) {
+    Request.Database = *Database;
+    for (const std::string &File : std::exchange(Request.Paths, {}))
+      Overrides->Changed.push_back(canonicalPath(File));
+  }
+  Expected<Project> Opened = CheckInput.open(Request, *Overrides);
+  if (!Opened)
+    return Opened.takeError();
+  return std::move(Opened->Run);
+}
+
 static Expected<ExitStatus> runCheck() {
+  if (const cl::Option *Option = firstGiven(
+          {&DumpSummary, &ShardOption, &CheckInput.Configuration.ChangedSince});
+      Option && AffectedBy)
+    return failure("--affected-by cannot go with --{0}", Option->ArgStr);
   if (DumpSummary)
     return runDump();
   if (ShardOption.getNumOccurrences())
     return runShard();
   if (Error Problem = CheckReport.validate())
     return Problem;
-  return finish(CheckReport, CheckInput.analyse());
+  return finish(CheckReport,
+                AffectedBy ? analyseAffected() : CheckInput.analyse());
 }
 
 static Expected<ExitStatus> runMerge() {

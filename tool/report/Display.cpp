@@ -86,6 +86,16 @@ std::string printable(StringRef Text) {
   return Result;
 }
 
+std::string prose(StringRef Text) {
+  std::string Escaped;
+  for (char C : printable(Text)) {
+    if (StringRef("\\`*_[]<>&|~#$@").contains(C))
+      Escaped += '\\';
+    Escaped += C;
+  }
+  return Escaped;
+}
+
 std::string printableCode(StringRef Code) {
   SmallVector<StringRef> Parts;
   Code.split(Parts, '\t');

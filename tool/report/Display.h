@@ -51,6 +51,9 @@ std::string utf8(llvm::StringRef Text);
 /// "<U+001B>", and a byte that is not UTF-8 "<E9>".
 std::string printable(llvm::StringRef Text);
 
+/// As printable, with nothing left that Markdown or HTML would act on.
+std::string prose(llvm::StringRef Text);
+
 /// As printable, but a tab becomes spaces.
 std::string printableCode(llvm::StringRef Code);
 

@@ -47,6 +47,8 @@ void printText(llvm::raw_ostream &OS, const RunReport &Run);
 void printJson(llvm::raw_ostream &OS, const RunReport &Run);
 void printSarif(llvm::raw_ostream &OS, const RunReport &Run);
 void printGitHub(llvm::raw_ostream &OS, const RunReport &Run);
+/// All that printGitHub annotates, as Markdown for a step's summary.
+std::string stepSummary(const RunReport &Run);
 void printGitLab(llvm::raw_ostream &OS, const RunReport &Run);
 void printJUnit(llvm::raw_ostream &OS, const RunReport &Run);
 

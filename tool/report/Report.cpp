@@ -6,6 +6,7 @@
 #include "tool/report/Formats.h"
 #include "tool/report/Unverified.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 #include <set>
@@ -175,6 +176,24 @@ private:
     return Found.State == FixState::Applied && !Options.Diff;
   }
 
+  /// The annotations are the report, so a summary that fails is only a warning.
+  static void summariseStep(const RunReport &Remaining) {
+    std::string File = sys::Process::GetEnv("GITHUB_STEP_SUMMARY").value_or("");
+    if (File.empty())
+      return;
+    std::error_code Problem;
+    raw_fd_ostream OS(File, Problem, sys::fs::OF_Append);
+    if (!Problem) {
+      (OS << stepSummary(Remaining)).flush();
+      Problem = OS.error();
+      OS.clear_error();
+    }
+    if (Problem)
+      WithColor::warning(errs(), "torch-tidy")
+          << text("cannot write the step's summary to {0}: {1}\n", File,
+                  Problem.message());
+  }
+
   std::string render() const {
     std::string Text;
     raw_string_ostream OS(Text);
@@ -197,6 +216,7 @@ private:
       break;
     case ReportFormat::GitHub:
       printGitHub(OS, Remaining());
+      summariseStep(Remaining());
       break;
     case ReportFormat::GitLab:
       printGitLab(OS, Remaining());

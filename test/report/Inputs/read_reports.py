@@ -32,7 +32,7 @@ for result, line, member in zip(run["results"], LINES, ["weight", "bias"], stric
         text = text[:start] + edit["insertedContent"]["text"] + text[end:]
     assert text == f"  return net.fc->{member}.sum().item<float>();", text
 
-*warnings, problem = (reports / "github").read_text().splitlines()
+problem, *warnings = (reports / "github").read_text().splitlines()
 for command, line in zip(warnings, LINES, strict=True):
     assert command.startswith(f"::warning file=a b/net.cpp,line={line},"), command
 assert problem.startswith("::error title=torch-tidy::")

@@ -46,20 +46,19 @@ static std::string projectFolder(const JobsByFile &Selected) {
   return Common ? Common->str() : Here;
 }
 
-void listCode(StringRef Folder, std::vector<std::string> &Files) {
+void listFiles(StringRef Folder, std::vector<std::string> &Files) {
   for (const std::string &Entry : listDirectory(Folder)) {
     if (path::filename(Entry).starts_with("."))
       continue;
     if (fs::is_regular_file(Entry)) {
-      if (languageOf(Entry) != Language::Other)
-        Files.push_back(Entry);
+      Files.push_back(Entry);
     } else if (!fs::is_symlink_file(Entry) &&
                none_of(std::array{"CMakeCache.txt", "pyvenv.cfg", "conda-meta",
                                   "include/ATen"},
                        [&](const char *Mark) {
                          return fs::exists(Entry + "/" + Mark);
                        })) {
-      listCode(Entry, Files);
+      listFiles(Entry, Files);
     }
   }
 }
@@ -95,8 +94,10 @@ static Expected<Selection> fromFlags(const SourceRequest &Request) {
       continue;
     }
     std::vector<std::string> Within;
-    listCode(absolutePath(Here, Path), Within);
-    erase_if(Within, isHeader);
+    listFiles(absolutePath(Here, Path), Within);
+    erase_if(Within, [](StringRef File) {
+      return languageOf(File) == Language::Other || isHeader(File);
+    });
     if (Within.empty())
       return failure("no file to check: {0} holds no C++ or CUDA source", Path);
     append_range(Files, Within);
@@ -178,19 +179,21 @@ static Expected<Selection> fromDatabase(StringRef Location,
   return Result;
 }
 
+std::optional<std::string> databaseFor(const SourceRequest &Request) {
+  if (!Request.Database.empty())
+    return Request.Database;
+  if (Request.Flags && !Request.Paths.empty())
+    return std::nullopt;
+  return findDatabase(
+      canonicalPath(Request.Paths.empty() ? "." : Request.Paths.front()));
+}
+
 Expected<Selection> selectSources(const SourceRequest &Request) {
   for (const std::string &Path : Request.Paths)
     if (std::error_code Problem = fs::access(Path, fs::AccessMode::Exist))
       return failure("cannot check {0}: {1}", Path, Problem.message());
-  if (!Request.Database.empty())
-    return fromDatabase(Request.Database, Request);
-
-  if (!Request.Flags || Request.Paths.empty()) {
-    std::string Start =
-        canonicalPath(Request.Paths.empty() ? "." : Request.Paths.front());
-    if (std::optional<std::string> Database = findDatabase(Start))
-      return fromDatabase(*Database, Request);
-  }
+  if (std::optional<std::string> Database = databaseFor(Request))
+    return fromDatabase(*Database, Request);
   if (Request.Paths.empty())
     return failure("no file to check: there is no compile_commands.json here, "
                    "in a build folder or above; pass -p BUILD_DIR, or name the "

@@ -25,11 +25,14 @@ struct Selection {
   std::vector<std::string> Listed;
 };
 
+/// The compile database that \p Request names or leads to, if it uses one.
+std::optional<std::string> databaseFor(const SourceRequest &Request);
+
 llvm::Expected<Selection> selectSources(const SourceRequest &Request);
 
-/// Adds the sources and headers under \p Folder, but for those of builds,
-/// Python environments and copies of libtorch.
-void listCode(llvm::StringRef Folder, std::vector<std::string> &Files);
+/// Adds the files under \p Folder, but for those that are hidden, and those of
+/// builds, Python environments and copies of libtorch.
+void listFiles(llvm::StringRef Folder, std::vector<std::string> &Files);
 
 /// The repository that holds the absolute \p Directory; or else the outermost
 /// folder with a .torch-tidy.yaml; or else \p Directory itself.

@@ -1,6 +1,7 @@
 #include "tool/driver/running/Changes.h"
 #include "lib/support/Text.h"
 #include "tool/driver/Git.h"
+#include "tool/driver/Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -49,6 +50,25 @@ public:
       for (StringRef File : split(*Listed, '\0'))
         if (!File.empty())
           Result.Paths.insert(Root.relative(Root.absolute(File)));
+    }
+    return Result;
+  }
+
+  /// Warns of each of \p Files that no source of \p Run reads.
+  static ChangedFiles among(ArrayRef<std::string> Files, const Analysis &Run) {
+    DenseSet<Symbol> Read;
+    for (const Unit &Parsed : Run.Units)
+      for (const FileVersion &File : Parsed.Files)
+        Read.insert(File.Path);
+    for (const UnanalysedFile &File : Run.Unanalysed)
+      Read.insert(File.File);
+    ChangedFiles Result;
+    for (const std::string &File : Files) {
+      std::string Own = Run.Root.relative(File);
+      Result.Paths.insert(Own);
+      if (languageOf(Own) != Language::Other && !Read.contains(Symbol(Own)))
+        warn(Own +
+             " was not checked: no source that the build compiles reads it");
     }
     return Result;
   }
@@ -129,9 +149,13 @@ static DenseSet<Symbol> dependentFiles(Analysis &Run,
   return Files;
 }
 
-Error keepChanged(Analysis &Run, const Configurations &Configs,
-                  StringRef Revision) {
-  Expected<ChangedFiles> Changed = ChangedFiles::since(Revision, Run.Root);
+Error keepChanged(Analysis &Run, const Configurations &Configs) {
+  const ConfigOverrides &Given = Configs.overrides();
+  if (Given.ChangedSince.empty() && Given.Changed.empty())
+    return Error::success();
+  Expected<ChangedFiles> Changed =
+      Given.Changed.empty() ? ChangedFiles::since(Given.ChangedSince, Run.Root)
+                            : ChangedFiles::among(Given.Changed, Run);
   if (!Changed)
     return Changed.takeError();
   DenseSet<Symbol> Dependent = dependentFiles(Run, Configs, *Changed);

@@ -8,10 +8,10 @@ namespace torch_tidy {
 /// Fails unless \p Revision names a commit of the repository at \p Root.
 llvm::Error checkRevision(llvm::StringRef Revision, const ProjectRoot &Root);
 
-/// Narrows \p Run to the translation units that the changes since \p Revision
-/// affect. The others have still taken part in the link.
-llvm::Error keepChanged(Analysis &Run, const Configurations &Configs,
-                        llvm::StringRef Revision);
+/// Narrows \p Run to the translation units that the changes affect, if the
+/// overrides of \p Configs name any. The others have still taken part in the
+/// link.
+llvm::Error keepChanged(Analysis &Run, const Configurations &Configs);
 
 } // namespace torch_tidy
 

@@ -317,9 +317,8 @@ Expected<Analysis> conclude(std::vector<Unit> Units, const ProjectRoot &Root,
   }
   for (const std::string &Warning : Run.Result.Warnings)
     warn(Warning);
-  if (StringRef Revision = Configs.overrides().ChangedSince; !Revision.empty())
-    if (Error Problem = keepChanged(Run, Configs, Revision))
-      return Problem;
+  if (Error Problem = keepChanged(Run, Configs))
+    return Problem;
 
   std::vector<std::string> Problems = reportUnanalysed(Run.Unanalysed);
   append_range(Problems, Run.Result.Problems);

@@ -25,6 +25,7 @@ struct ConfigOverrides {
   std::string Checks; ///< Added if it starts by disabling, or else replacing.
   std::vector<ModelOverride> Models;
   std::string ChangedSince; ///< Narrows the report to what changed since.
+  std::vector<std::string> Changed; ///< Likewise, to what these files affect.
 };
 
 /// The configurations that one run meets, each read once.

@@ -1,0 +1,1 @@
+target_sources(torch-tidy PRIVATE InitCommand.cpp)
