@@ -62,10 +62,10 @@ TEST_F(Formats, Sarif) {
 
 TEST_F(Formats, GitHub) {
   EXPECT_EQ(print(printGitHub),
+            "::error title=torch-tidy::no%0Amodel\n"
             "::error file=a%2Cb é.cpp,line=2,endLine=2,col=12,endColumn=16,"
             "title=torch-x::<b> & 5%25<U+000A>::error::<U+001B> {0} [a](1)"
-            "%0Aa,b é.cpp:1:1: note: from here%0Aunsafe fix: use x\n"
-            "::error title=torch-tidy::no%0Amodel\n");
+            "%0Aa,b é.cpp:1:1: note: from here%0Aunsafe fix: use x\n");
 }
 
 TEST_F(Formats, GitLab) {

@@ -48,6 +48,7 @@ public:
       for (const Summary *Unit : Run.summaries())
         for (const BindablePlace &Place : bindablePlaces(*Unit))
           Result.Holders.insert(unqualified(Place.Name.text()));
+    findFiles();
     sortFiles();
     addHiddenLines();
     addChecks();
@@ -73,6 +74,7 @@ private:
           {Kind, Items.size(), std::move(Text), std::move(Items)});
   }
 
+  void findFiles();
   void sortFiles();
   void addHiddenLines();
   void addChecks();
@@ -81,15 +83,14 @@ private:
   Project &Code;
   const Analysis &Run;
   Completeness Result;
+  std::set<Symbol> All, InBuild, Compiled, Failed;
+  std::map<Symbol, std::string> Empty; ///< With what hides all of its code.
 };
 
 } // namespace
 
-void Surveyor::sortFiles() {
+void Surveyor::findFiles() {
   auto Named = [&](StringRef Path) { return Symbol(Run.Root.relative(Path)); };
-  std::set<Symbol> All, InBuild, Compiled, Failed;
-  std::set<Symbol> &Read = Result.Read;
-  std::map<Symbol, std::string> Empty;
   std::vector<std::string> OnDisk;
   listFiles(Run.Root.directory(), OnDisk);
   for (const std::string &Path : OnDisk)
@@ -106,7 +107,7 @@ void Surveyor::sortFiles() {
   for (const Unit &Parsed : Run.Units) {
     Symbol Main = Parsed.Contents.MainFile;
     for (const FileVersion &File : Parsed.Files)
-      Read.insert(File.Path);
+      Result.Read.insert(File.Path);
     if (Parsed.HiddenBy.empty()) {
       Compiled.insert(Main);
       continue;
@@ -117,7 +118,9 @@ void Surveyor::sortFiles() {
       if (Line.Where.File == Main)
         Empty[Main] = Line.Macro.str();
   }
+}
 
+void Surveyor::sortFiles() {
   MapVector<std::pair<StringRef, Symbol>, std::vector<std::string>> Sources;
   std::vector<std::string> UnreadHeaders, ExcludedHeaders, UnaffectedHeaders;
   for (Symbol File : All) {
@@ -127,8 +130,8 @@ void Surveyor::sortFiles() {
     };
     Result.Total += IsSource;
     bool IsExcluded = isExcluded(File);
-    if (!IsExcluded &&
-        (Compiled.count(File) || (Read.count(File) && !InBuild.count(File)))) {
+    if (!IsExcluded && (Compiled.count(File) ||
+                        (Result.Read.count(File) && !InBuild.count(File)))) {
       Result.Analysed += IsSource;
       continue;
     }
@@ -163,9 +166,8 @@ void Surveyor::sortFiles() {
                                 Files});
   add("unread-headers",
       counted(UnreadHeaders.size(), "header") +
-          " not analysed, as no analysed "
-          "source reads " +
-          (UnreadHeaders.size() == 1 ? "it" : "them") + " as its own",
+          " not analysed: included by no analysed source, or only as a "
+          "library's",
       UnreadHeaders);
   add("left-out-headers",
       counted(UnaffectedHeaders.size(), "header") +
