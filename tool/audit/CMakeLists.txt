@@ -15,7 +15,7 @@ endforeach()
 string(CONFIGURE "${html}" page @ONLY)
 file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(@page@)page\"" @ONLY)
 
-torch_tidy_library(tt-audit
+torch_tidy_library(tt-audit USES_CLANG
   SOURCES Actions.cpp Audit.cpp AuditJson.cpp AuditMarkdown.cpp Comparison.cpp
           Completeness.cpp ModelUse.cpp OldAudit.cpp SourceUrl.cpp
   DEPENDS tt-driver tt-report)

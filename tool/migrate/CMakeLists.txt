@@ -1,4 +1,4 @@
-torch_tidy_library(tt-migration
+torch_tidy_library(tt-migration USES_CLANG
   SOURCES Assembly.cpp Includes.cpp Migration.cpp Naming.cpp Output.cpp
           Places.cpp Planner.cpp
   DEPENDS tt-driver tt-fix tt-migrate tt-report)
