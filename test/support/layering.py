@@ -35,6 +35,7 @@ NAMING_NO_LIBRARY = ["lib/summary", "lib/collect", "lib/link", "lib/verify"]
 
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)')
 TOKEN = re.compile(r"""//.*|'(?:\\.|[^\\'])'|"(?:\\.|[^\\"])*\"""")
+DEFINITION = re.compile(r"(?:struct|class|enum class|enum) (\w+)(?: final)? [:{]")
 LIBRARY = re.compile(r"\b(at|c10|c10d|caffe2|nanobind|pybind11|torch)::")
 
 
@@ -64,7 +65,20 @@ def breaches(layer, line):
                 yield f"{layer} may not name a library: {token}"
 
 
+def type_names(lines):
+    """The types that a file defines for other files to see."""
+    scopes = []
+    for line in lines:
+        if opened := re.fullmatch(r"namespace ([\w:]*) ?\{", line):
+            scopes.append(opened[1])
+        elif line.startswith("} // namespace"):
+            scopes.pop()
+        elif (defined := DEFINITION.match(line)) and all(scopes):
+            yield "::".join([*scopes, defined[1]])
+
+
 def problems(root):
+    homes = {}
     for top in ("lib", "checks", "tool"):
         for source in sorted((root / top).rglob("*")):
             if source.suffix not in (".cpp", ".h", ".def"):
@@ -75,6 +89,10 @@ def problems(root):
                 yield f"{path}: its folder is in no layer"
                 continue
             lines = source.read_text(encoding="utf-8").splitlines()
+            # The linker would merge the inline members of two such types.
+            for name in type_names(lines):
+                if homes.setdefault(name, path) != path:
+                    yield f"{path}: {homes[name]} defines {name} too"
             for number, line in enumerate(lines, 1):
                 for breach in breaches(layer, line):
                     yield f"{path}:{number}: {breach}"

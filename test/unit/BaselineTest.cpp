@@ -20,14 +20,15 @@ protected:
   }
 };
 
-Identity entry(StringRef Code, StringRef Message, StringRef Scope = "f") {
+FindingIdentity entry(StringRef Code, StringRef Message,
+                      StringRef Scope = "f") {
   return {"a.cpp", "torch-x", Scope.str(), Code.str(), Message.str()};
 }
 
 /// The fault that \p Caller causes by handing the helper `f` the name \p Name.
-Identity blaming(StringRef Caller, StringRef Name,
-                 StringRef Wording = "has no") {
-  Identity Id =
+FindingIdentity blaming(StringRef Caller, StringRef Name,
+                        StringRef Wording = "has no") {
+  FindingIdentity Id =
       entry("attr(k)", ("net.pt " + Wording + " '" + Name + "'").str());
   Id.CallerFile = "b.cpp";
   Id.Caller = Caller.str();
@@ -103,7 +104,7 @@ TEST_F(Baselines, IdentifiesTheBlamedCall) {
   analysed("b.cpp", "return get(m, \"rat\") + 1;");
   Finding Found{Symbol("torch-x"), Severity::Error, at("a.cpp", "attr")};
   Found.Blamed = Caller{Symbol("app::g"), at("b.cpp", "get")};
-  Identity Id = identify(Found, Sources(&Unit, Root));
+  FindingIdentity Id = identify(Found, Sources(&Unit, Root));
   EXPECT_EQ(Id.File + " " + Id.Code, "a.cpp attr(k)");
   EXPECT_EQ(Id.CallerFile + " " + Id.Caller + " " + Id.Call,
             "b.cpp app::g get(m,\"rat\")");
@@ -119,7 +120,7 @@ TEST(TakeKnown, HoldsEachCallerApart) {
 
 TEST(TakeKnown, SeesAnotherNameBehindTheSameCall) {
   Baseline Known{{blaming("g", "rat"), 1}};
-  Identity Changed = blaming("g", "gian");
+  FindingIdentity Changed = blaming("g", "gian");
   Changed.Call = Known.begin()->first.Call;
   EXPECT_EQ(takeKnown(Known, {Changed}), std::vector{false});
 }
@@ -143,7 +144,7 @@ TEST(TakeKnown, AnEntryWithoutACallerHoldsNoOtherName) {
 
 TEST(TakeKnown, AnEntryWithoutACallerHoldsOnePlace) {
   Baseline Known = withoutCallers();
-  Identity Twin = blaming("g", "rat");
+  FindingIdentity Twin = blaming("g", "rat");
   Twin.Offset = 40;
   EXPECT_EQ(takeKnown(Known, {blaming("g", "rat"), Twin}),
             (std::vector{true, false}));

@@ -13,13 +13,13 @@ std::string codeOfExcerpt(StringRef Marked, StringRef After) {
   return Code;
 }
 
-static std::vector<Identity> identities(ArrayRef<Finding> Findings,
-                                        const Audit &Now) {
-  std::vector<Identity> All;
+static std::vector<FindingIdentity> identities(ArrayRef<Finding> Findings,
+                                               const Audit &Now) {
+  std::vector<FindingIdentity> All;
   for (const Finding &Found : Findings) {
-    Identity &Id = All.emplace_back(
-        Identity{utf8(Now.Path(Found.Where.File)), Found.Check.str(),
-                 utf8(Found.Scope.text()), "", utf8(Found.Message)});
+    FindingIdentity &Id = All.emplace_back(
+        FindingIdentity{utf8(Now.Path(Found.Where.File)), Found.Check.str(),
+                        utf8(Found.Scope.text()), "", utf8(Found.Message)});
     Id.Offset = Found.Where.Offset;
     if (const SourceText *Text = Now.Files.find(Found.Where)) {
       Excerpt Line(Found.Where, *Text);
@@ -50,7 +50,7 @@ public:
         Hiders.try_emplace({Line.Where.File, Name}, Line.Macro);
   }
 
-  std::string whyUnchecked(const Identity &Id) const {
+  std::string whyUnchecked(const FindingIdentity &Id) const {
     Symbol File(Id.File);
     if (!Covered.IsLinked)
       return "linking did not finish";
@@ -126,11 +126,11 @@ Comparison::Comparison(const OldAudit &Old, const Audit &Now)
   Baseline Gone;
   for (const OldFinding &Found : Old.Findings)
     ++Gone[Found.Id];
-  std::vector<Identity> Present = identities(Now.Result.Findings, Now);
+  std::vector<FindingIdentity> Present = identities(Now.Result.Findings, Now);
   IsNew = takeKnown(Gone, Present);
   IsNew.flip();
   // A warning that has given way to an error is not fixed.
-  auto CodeOf = [](const Identity &Id) {
+  auto CodeOf = [](const FindingIdentity &Id) {
     return std::tuple(Id.File, Id.Scope, Id.Code);
   };
   std::set<decltype(CodeOf({}))> Replaced;
@@ -140,7 +140,7 @@ Comparison::Comparison(const OldAudit &Old, const Audit &Now)
       Replaced.insert(CodeOf(Id));
   Baseline Unsuppressed = Gone;
   takeKnown(Unsuppressed, identities(Now.Result.Suppressed, Now));
-  auto Take = [](Baseline &From, const Identity &Id) {
+  auto Take = [](Baseline &From, const FindingIdentity &Id) {
     auto Entry = From.find(Id);
     bool IsLeft = Entry != From.end() && Entry->second > 0;
     if (IsLeft)

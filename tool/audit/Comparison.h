@@ -11,7 +11,7 @@ namespace torch_tidy {
 struct Audit;
 
 struct OldFinding {
-  Identity Id;
+  FindingIdentity Id;
   std::string Severity;
   int64_t Line = 0;
   std::string
@@ -56,8 +56,8 @@ struct Comparison {
   std::vector<ShareMove> Moves;
 };
 
-/// What stands for a finding's code in its Identity: the rest of its line, as
-/// that is all that an audit has of it.
+/// What stands for a finding's code in its FindingIdentity: the rest of its
+/// line, as that is all that an audit has of it.
 std::string codeOfExcerpt(llvm::StringRef Marked, llvm::StringRef After);
 
 } // namespace torch_tidy

@@ -24,10 +24,10 @@ Expected<Baseline> readBaseline(StringRef Path) {
       return Entry[Key] ? Entry[Key].text() : "";
     };
     // A check's name is not validated: a later release may have dropped it.
-    Identity Id{Entry["file"].text(), Entry["check"].text(),
-                Optional("scope"),    Optional("code"),
-                Optional("message"),  Optional("caller-file"),
-                Optional("caller"),   Optional("call")};
+    FindingIdentity Id{Entry["file"].text(), Entry["check"].text(),
+                       Optional("scope"),    Optional("code"),
+                       Optional("message"),  Optional("caller-file"),
+                       Optional("caller"),   Optional("call")};
     if (!Id.blamesCaller() && !(Id.Caller.empty() && Id.Call.empty()))
       Entry.reject("an entry with a caller needs 'caller-file'");
     if (Id.Code.empty() && Id.Message.empty())
@@ -98,14 +98,14 @@ enum class Changed { Nothing, Message, Code };
 
 /// Findings that one copy of an entry can hold together.
 struct Claim {
-  Identity Id;
+  FindingIdentity Id;
   bool IsOfCallers;
   std::vector<size_t> Findings;
 };
 
 } // namespace
 
-static Identity keyOf(Identity Id, Changed Loose) {
+static FindingIdentity keyOf(FindingIdentity Id, Changed Loose) {
   if (Loose == Changed::Message)
     Id.Message.clear();
   if (Loose == Changed::Code)
@@ -113,7 +113,7 @@ static Identity keyOf(Identity Id, Changed Loose) {
   return Id;
 }
 
-static std::vector<Claim> singleClaims(ArrayRef<Identity> Findings,
+static std::vector<Claim> singleClaims(ArrayRef<FindingIdentity> Findings,
                                        const std::vector<bool> &IsKnown) {
   std::vector<Claim> Claims;
   for (auto [Index, Id] : enumerate(Findings))
@@ -124,14 +124,14 @@ static std::vector<Claim> singleClaims(ArrayRef<Identity> Findings,
 
 /// For entries that name no caller: all the callers with one fault at one
 /// place.
-static std::vector<Claim> jointClaims(ArrayRef<Identity> Findings,
+static std::vector<Claim> jointClaims(ArrayRef<FindingIdentity> Findings,
                                       const std::vector<bool> &IsKnown) {
   std::vector<Claim> Claims;
-  std::map<std::pair<Identity, unsigned>, size_t> Indexes;
+  std::map<std::pair<FindingIdentity, unsigned>, size_t> Indexes;
   for (auto [Index, Id] : enumerate(Findings)) {
     if (IsKnown[Index] || !Id.blamesCaller())
       continue;
-    Identity InHelper{Id.File, Id.Check, Id.Scope, Id.Code, Id.Message};
+    FindingIdentity InHelper{Id.File, Id.Check, Id.Scope, Id.Code, Id.Message};
     auto [Entry, IsNew] =
         Indexes.try_emplace({InHelper, Id.Offset}, Claims.size());
     if (IsNew)
@@ -143,12 +143,12 @@ static std::vector<Claim> jointClaims(ArrayRef<Identity> Findings,
 
 static void grant(ArrayRef<Claim> Claims, Changed Loose, Baseline &Known,
                   std::vector<bool> &IsKnown) {
-  std::multimap<Identity, Baseline::iterator> Candidates;
+  std::multimap<FindingIdentity, Baseline::iterator> Candidates;
   for (auto Entry = Known.begin(); Entry != Known.end(); ++Entry)
     Candidates.emplace(keyOf(Entry->first, Loose), Entry);
 
   for (const Claim &Next : Claims) {
-    Identity Key = keyOf(Next.Id, Loose);
+    FindingIdentity Key = keyOf(Next.Id, Loose);
     auto [First, End] = Candidates.equal_range(Key);
     // A helper's code is the same whatever name it is handed, so only the
     // message tells a new wrong name from a reworded old one.
@@ -167,7 +167,8 @@ static void grant(ArrayRef<Claim> Claims, Changed Loose, Baseline &Known,
   }
 }
 
-std::vector<bool> takeKnown(Baseline &Known, ArrayRef<Identity> Findings) {
+std::vector<bool> takeKnown(Baseline &Known,
+                            ArrayRef<FindingIdentity> Findings) {
   std::vector<bool> IsKnown(Findings.size());
   // Exact matches go first, so that a loose one cannot take their entries.
   for (Changed Loose : {Changed::Nothing, Changed::Message, Changed::Code})

@@ -6,7 +6,7 @@
 namespace torch_tidy {
 
 /// Known findings, and how many copies there are of each.
-using Baseline = std::map<Identity, size_t>;
+using Baseline = std::map<FindingIdentity, size_t>;
 
 llvm::Expected<Baseline> readBaseline(llvm::StringRef Path);
 /// The baseline that --write-baseline replaces. Reading it first also keeps a
@@ -20,7 +20,8 @@ std::string toYaml(const Baseline &Known);
 ///
 /// An entry with a caller holds for that caller alone. One without holds for
 /// all the callers that bring the fault it describes to one place in a helper.
-std::vector<bool> takeKnown(Baseline &Known, llvm::ArrayRef<Identity> Findings);
+std::vector<bool> takeKnown(Baseline &Known,
+                            llvm::ArrayRef<FindingIdentity> Findings);
 
 } // namespace torch_tidy
 

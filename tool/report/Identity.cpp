@@ -46,14 +46,14 @@ static std::string codeAt(const Location &Where, StringRef Text) {
   return Code;
 }
 
-Identity identify(const Finding &Found, const Sources &Files) {
+FindingIdentity identify(const Finding &Found, const Sources &Files) {
   auto CodeOf = [&](const Location &Where) {
     const SourceText *Text = Files.find(Where);
     return Text ? printable(codeAt(Where, Text->bytes())) : "";
   };
-  Identity Id{printable(Found.Where.File.text()), Found.Check.str(),
-              printable(Found.Scope.text()), CodeOf(Found.Where),
-              printable(Found.Message)};
+  FindingIdentity Id{printable(Found.Where.File.text()), Found.Check.str(),
+                     printable(Found.Scope.text()), CodeOf(Found.Where),
+                     printable(Found.Message)};
   Id.Offset = Found.Where.Offset;
   if (Found.Blamed) {
     Id.CallerFile = printable(Found.Blamed->Where.File.text());
@@ -63,10 +63,10 @@ Identity identify(const Finding &Found, const Sources &Files) {
   return Id;
 }
 
-std::vector<std::string> fingerprints(ArrayRef<Identity> Findings) {
+std::vector<std::string> fingerprints(ArrayRef<FindingIdentity> Findings) {
   std::vector<std::string> Keys;
   StringMap<unsigned> Copies;
-  for (const Identity &Id : Findings) {
+  for (const FindingIdentity &Id : Findings) {
     std::string Key = text("{0}\n{1}\n{2}\n{3}", Id.File, Id.Check, Id.Scope,
                            Id.Code.empty() ? Id.Message : Id.Code);
     if (Id.blamesCaller())

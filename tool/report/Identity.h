@@ -7,7 +7,7 @@ namespace torch_tidy {
 
 /// What a finding is, apart from its line, its layout and the checkout's
 /// folder. Baselines store this, so the way it is derived must not change.
-struct Identity {
+struct FindingIdentity {
   std::string File;
   std::string Check;
   std::string Scope;
@@ -24,7 +24,7 @@ struct Identity {
 
   bool blamesCaller() const { return !CallerFile.empty(); }
 
-  friend bool operator<(const Identity &A, const Identity &B) {
+  friend bool operator<(const FindingIdentity &A, const FindingIdentity &B) {
     return std::tie(A.File, A.Scope, A.Check, A.Code, A.Message, A.CallerFile,
                     A.Caller, A.Call) <
            std::tie(B.File, B.Scope, B.Check, B.Code, B.Message, B.CallerFile,
@@ -32,10 +32,10 @@ struct Identity {
   }
 };
 
-Identity identify(const Finding &Found, const Sources &Files);
+FindingIdentity identify(const Finding &Found, const Sources &Files);
 
 /// For each finding, a key that is unique in the run and the same in the next.
-std::vector<std::string> fingerprints(llvm::ArrayRef<Identity> Findings);
+std::vector<std::string> fingerprints(llvm::ArrayRef<FindingIdentity> Findings);
 
 } // namespace torch_tidy
 

@@ -82,7 +82,7 @@ public:
 
 private:
   /// Whether this run would have met \p Entry, were it still there.
-  bool couldFind(const Identity &Entry) const {
+  bool couldFind(const FindingIdentity &Entry) const {
     bool WasEnabled = Options.ReportUnusedSuppressions;
     if (findCheck(Entry.Check))
       WasEnabled = selectsCheck(Settings.Checks, Entry.Check);
@@ -98,7 +98,7 @@ private:
   }
 
   /// Keeps the old entries that this run knows nothing about.
-  Error writeBaseline(ArrayRef<Identity> Findings) {
+  Error writeBaseline(ArrayRef<FindingIdentity> Findings) {
     Expected<Baseline> Old = readOldBaseline(Options.WriteBaseline);
     if (!Old)
       return Old.takeError();
@@ -107,21 +107,22 @@ private:
     for (const auto &Entry : *Old)
       if (!couldFind(Entry.first))
         New.insert(Entry);
-    for (const Identity &Id : Findings)
+    for (const FindingIdentity &Id : Findings)
       ++New[Id];
     return writeOutput(Options.WriteBaseline, toYaml(New));
   }
 
   /// Puts the findings that no baseline holds in the report.
   Error selectNew(std::vector<Finding> Findings) {
-    std::vector<Identity> Ids;
+    std::vector<FindingIdentity> Ids;
     Ids.reserve(Findings.size());
     for (const Finding &Found : Findings)
       Ids.push_back(identify(Found, Run.Files));
     if (!Options.WriteBaseline.empty()) {
       Run.HasBaseline = true;
-      RecordedAccesses = count_if(
-          Ids, [](const Identity &Id) { return Id.Check == UnverifiedCheck; });
+      RecordedAccesses = count_if(Ids, [](const FindingIdentity &Id) {
+        return Id.Check == UnverifiedCheck;
+      });
       Run.KnownFindings = Findings.size() - RecordedAccesses;
       return writeBaseline(Ids);
     }
