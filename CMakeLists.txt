@@ -17,6 +17,9 @@ endif()
 
 set(TORCH_TIDY_LLVM "22;19" CACHE STRING "LLVM major versions to try, in order")
 option(TORCH_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+# Each of our files would instantiate the same templates of LLVM's again.
+option(CMAKE_UNITY_BUILD "Compile several sources at once, which is much quicker" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # find_package(Clang 22) rejects 22.1, so the version is chosen by folder.
 list(TRANSFORM TORCH_TIDY_LLVM PREPEND /usr/lib/llvm- OUTPUT_VARIABLE llvm_prefixes)
@@ -52,17 +55,21 @@ target_precompile_headers(precompiled-clang PRIVATE ${llvm_headers}
 add_library(precompiled-link OBJECT ${empty_source})
 target_precompile_headers(precompiled-link PRIVATE ${llvm_headers} lib/link/LibraryCall.h)
 
-# torch_tidy_library(NAME [USES_CLANG|USES_LINK] [OBJECT] SOURCES ... [DEPENDS ...])
+# torch_tidy_library(NAME [USES_CLANG|USES_LINK] [OBJECT] [APART] SOURCES ... [DEPENDS ...])
 # No library links LLVM or Clang: in the plugin, the host supplies them.
 # OBJECT is for sources that register themselves, which an archive would drop.
+# APART is for sources that have private names in common, as tables of rules do.
 function(torch_tidy_library name)
-  cmake_parse_arguments(ARG "USES_CLANG;USES_LINK;OBJECT" "" "SOURCES;DEPENDS" ${ARGN})
+  cmake_parse_arguments(ARG "USES_CLANG;USES_LINK;OBJECT;APART" "" "SOURCES;DEPENDS" ${ARGN})
   if(ARG_OBJECT)
     add_library(${name} OBJECT ${ARG_SOURCES})
   else()
     add_library(${name} STATIC ${ARG_SOURCES})
   endif()
   target_link_libraries(${name} PUBLIC ${ARG_DEPENDS})
+  if(ARG_APART)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  endif()
   if(ARG_USES_CLANG)
     target_precompile_headers(${name} REUSE_FROM precompiled-clang)
   elseif(ARG_USES_LINK)

@@ -13,11 +13,11 @@ namespace torch_tidy {
 namespace {
 
 // PackageSupport.h.in. A release that changes it renames its namespace.
-const char Support[] =
+const char PackageSupport[] =
 #include "PackageSupport.inc"
     ;
 
-const char Includes[] =
+const char PackageIncludes[] =
     R"(#include <torch/csrc/inductor/aoti_package/model_package_loader.h>
 
 #include <iterator>
@@ -62,7 +62,7 @@ std::string testsOf(const EntryPoint &Entry, const Port &Wanted) {
   return Tests;
 }
 
-CppScope ownNames() {
+CppScope namesOfPackageClass() {
   CppScope Names;
   for (StringRef Own : {"Outputs", "loader_", "outputs", "symbols"})
     Names.claim(Own);
@@ -75,7 +75,7 @@ public:
   ModelPrinter(const EntryPoint &Model, StringRef Path, HeaderParts &Parts)
       : Entry(Model), Path(Path), Name(unqualified(Path)), Parts(Parts) {
     renumberSymbols(Entry);
-    Inputs = nameEach(Entry.Inputs, "input", ownNames(), Parts);
+    Inputs = nameEach(Entry.Inputs, "input", namesOfPackageClass(), Parts);
     Fields = outputFields(Entry);
     Parts.Names.insert(Fields.begin(), Fields.end());
   }
@@ -205,7 +205,7 @@ std::vector<std::string> outputFields(const EntryPoint &Model) {
   if (Model.Outputs.size() < 2 ||
       any_of(Model.Outputs, [](auto &Each) { return Each.Name.empty(); }))
     return {};
-  return nameEach(Model.Outputs, "output", ownNames(), Unused);
+  return nameEach(Model.Outputs, "output", namesOfPackageClass(), Unused);
 }
 
 std::vector<PackagedModel> nameModels(const Signature &Package,
@@ -225,8 +225,8 @@ std::vector<PackagedModel> nameModels(const Signature &Package,
 }
 
 HeaderParts printPackage(const Signature &Package, StringRef Class) {
-  HeaderParts Parts{Includes, "// A handle: copies share one loader.\n",
-                    Support};
+  HeaderParts Parts{PackageIncludes, "// A handle: copies share one loader.\n",
+                    PackageSupport};
   if (Package.holdsSeveral()) {
     printSeveral(Package, Class, Parts);
     return Parts;

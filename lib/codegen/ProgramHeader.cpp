@@ -11,11 +11,12 @@ namespace torch_tidy {
 namespace {
 
 // ProgramSupport.h.in. A release that changes it renames its namespace.
-const char Support[] =
+const char ProgramSupport[] =
 #include "ProgramSupport.inc"
     ;
 
-const char Includes[] = R"(#include <executorch/extension/module/module.h>
+const char ProgramIncludes[] =
+    R"(#include <executorch/extension/module/module.h>
 
 #include <memory>
 #include <string>
@@ -29,7 +30,7 @@ const char Includes[] = R"(#include <executorch/extension/module/module.h>
 constexpr StringLiteral Module = "executorch::extension::Module";
 
 /// The names that the class has whatever the program.
-CppScope ownNames() {
+CppScope namesOfProgramClass() {
   CppScope Names;
   for (StringRef Name : {"EValue", "Result", "Tensor", "module_"})
     Names.claim(Name);
@@ -77,8 +78,8 @@ std::optional<std::string> defaultFor(const Port &Input) {
 
 void printMethod(const EntryPoint &Entry, StringRef Class, StringRef Name,
                  HeaderParts &Parts) {
-  std::vector<std::string> Names = nameEach(Entry.Inputs, "input", ownNames(),
-                                            Parts),
+  std::vector<std::string> Names = nameEach(Entry.Inputs, "input",
+                                            namesOfProgramClass(), Parts),
                            Parameters, Arguments;
   for (auto [Input, Own] : zip(Entry.Inputs, Names)) {
     Parameters.push_back(parameterFor(Input, Own));
@@ -114,7 +115,7 @@ void printMethod(const EntryPoint &Entry, StringRef Class, StringRef Name,
 
 std::vector<ProgramMethod> nameMethods(const Signature &Program,
                                        StringRef Class) {
-  CppScope Members = ownNames();
+  CppScope Members = namesOfProgramClass();
   Members.claim(Class);
   std::vector<std::string> Wanted;
   Wanted.reserve(Program.Entries.size());
@@ -128,7 +129,7 @@ std::vector<ProgramMethod> nameMethods(const Signature &Program,
 }
 
 HeaderParts printProgram(const Signature &Program, StringRef Class) {
-  HeaderParts Parts{Includes, "", Support};
+  HeaderParts Parts{ProgramIncludes, "", ProgramSupport};
   Parts.Declarations = text("// A handle: copies share one Module. A tensor "
                             "that a method returns is\n"
                             "// good until the next call.\n"

@@ -13,11 +13,11 @@ namespace torch_tidy {
 namespace {
 
 // ScriptSupport.h.in. A release that changes it renames its namespace.
-const char Support[] =
+const char ScriptSupport[] =
 #include "ScriptSupport.inc"
     ;
 
-const char Includes[] = R"(#include <ATen/core/enum_type.h>
+const char ScriptIncludes[] = R"(#include <ATen/core/enum_type.h>
 #include <torch/script.h>
 
 #include <algorithm>
@@ -88,7 +88,7 @@ public:
       : Classes(toCppClasses(Model, Name)), Namespace(Namespace) {}
 
   HeaderParts print() {
-    HeaderParts Parts{Includes, "", Support};
+    HeaderParts Parts{ScriptIncludes, "", ScriptSupport};
     declareRoot();
     Parts.Declarations = std::exchange(Text, "");
     for (const CppClass &Each : make_filter_range(Classes, isData))

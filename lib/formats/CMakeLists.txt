@@ -22,3 +22,5 @@ torch_tidy_library(tt-formats
   DEPENDS tt-signature ${LIBZIP_LIBRARY})
 target_include_directories(tt-formats SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR}
   ${FLATBUFFERS_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+# libzip's `struct zip` clashes with llvm::zip.
+set_source_files_properties(Zip.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,7 +10,7 @@ namespace torch_tidy {
 constexpr unsigned MostTurns = 64, MostTurnsThatSplit = 8;
 constexpr uint64_t MostEffort = 20'000;
 /// After this many passes, what still changes is lost.
-constexpr unsigned MostPasses = 5;
+constexpr unsigned MostLoopPasses = 5;
 
 namespace {
 
@@ -40,7 +40,7 @@ public:
       Value Wider = cover(Shape, Run.load(Pointer{Place.first, Place.second}));
       if (Wider == Shape)
         continue;
-      Shape = Passes <= (Run.IsCoarse ? 1 : MostPasses)
+      Shape = Passes <= (Run.IsCoarse ? 1 : MostLoopPasses)
                   ? Wider
                   : makeTerm(Vague{
                         Cause::of(Cause::Probe, Why->Where, Why->Why.text())});

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace torch_tidy {
 
 /// After this many passes, a member that still grows is lost.
-constexpr unsigned MostPasses = 5;
+constexpr unsigned MostMemberPasses = 5;
 
 static const Cause *pending() {
   static const Cause NotYet{Cause::Failed, {}, Symbol("it is not known yet")};
@@ -229,12 +229,12 @@ bool Members::learn(const Trace &Seen) {
     Knowledge &Old = Known[Id];
     bool IsUsed = Wanted.contains(Id);
     Value Shape = join(Old.Shape, New.Shape, /*Widens=*/Passes > 2);
-    if (Shape != Old.Shape && Passes > MostPasses)
+    if (Shape != Old.Shape && Passes > MostMemberPasses)
       Shape = join(makeTerm(Vague{Cause::of(Cause::Probe, {},
                                             "its values do not settle")}),
                    Old.Shape);
     bool WasSettled = Old.Shape.size() && Old.Shape.begin()->Is.is<Vague>() &&
-                      Passes > MostPasses + 1;
+                      Passes > MostMemberPasses + 1;
     Grew |= IsUsed && Shape != Old.Shape && !WasSettled;
     Old = {Shape, New.IsPending && isUnset(Shape)};
     if (Old.IsPending && IsUsed)
@@ -242,7 +242,7 @@ bool Members::learn(const Trace &Seen) {
   }
   for (Symbol Id : Wanted)
     Grew |= Settled.insert(Id).second;
-  if (!Grew || Passes > MostPasses)
+  if (!Grew || Passes > MostMemberPasses)
     for (Symbol Id : Stuck) {
       Known[Id] = {makeTerm(
           Vague{Cause::of(Cause::Probe, {},

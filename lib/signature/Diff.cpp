@@ -23,9 +23,6 @@ std::string describeFields(const Definition &Tuple) {
   return "(" + Text + ")";
 }
 
-/// Which way a value travels between the caller and the model.
-enum class Flow { Out, In };
-
 class Comparison {
 public:
   Comparison(const Signature &Old, const Signature &New) : Old(Old), New(New) {}
@@ -56,7 +53,7 @@ private:
 
   /// \p After in the old model's names. Named types in like places are taken
   /// to be the same, and are queued to have their members compared.
-  Type translate(const Type &Before, Type After, Flow Way) {
+  Type translate(const Type &Before, Type After, Direction Way) {
     const Definition *Was = Old.find(Before), *Is = New.find(After);
     if (Was && Is && Was->Is == Is->Is) {
       pair(*Was, *Is, simpleName(*Was) + ".");
@@ -66,7 +63,7 @@ private:
       return translate(Before.Arguments.front(), std::move(After), Way);
     // What read a tuple can read a NamedTuple.
     if (Is && Is->Is == Definition::NamedTuple && Before.Is == Type::Tuple &&
-        Way == Flow::Out) {
+        Way == Direction::Out) {
       After = {Type::Tuple};
       for (const Attribute &Field : Is->Attributes)
         After.Arguments.push_back(Field.Holds);
@@ -89,15 +86,16 @@ private:
   }
 
   void compareTypes(const Twine &Subject, const Type &Before, const Type &After,
-                    ArrayRef<Flow> Ways) {
+                    ArrayRef<Direction> Ways) {
     bool HasChanged = false, CanBreak = false;
-    for (Flow Way : Ways) {
+    for (Direction Way : Ways) {
       Type Same = translate(Before, After, Way);
       HasChanged |= Same != Before || Before.Is != After.Is;
-      CanBreak |= Same != Before &&
-                  (Way == Flow::Out ? accepts(Old, Before, Same, Use::Attribute)
-                                    : accepts(Old, Same, Before,
-                                              Use::Attribute)) != Fit::Always;
+      CanBreak |=
+          Same != Before &&
+          (Way == Direction::Out
+               ? accepts(Old, Before, Same, Use::Attribute)
+               : accepts(Old, Same, Before, Use::Attribute)) != Fit::Always;
     }
     if (HasChanged)
       add(CanBreak, text("{0} changed from {1} to {2}", Subject.str(),
@@ -116,16 +114,17 @@ private:
     if (Was && Is && Was->Is == Definition::Module && Is->Is == Was->Is)
       pair(*Was, *Is, Path + ".");
     else if (WasFixed)
-      compareTypes("type", Before.Holds, After.Holds, {Flow::Out});
+      compareTypes("type", Before.Holds, After.Holds, {Direction::Out});
     else
-      compareTypes("type", Before.Holds, After.Holds, {Flow::Out, Flow::In});
+      compareTypes("type", Before.Holds, After.Holds,
+                   {Direction::Out, Direction::In});
   }
 
   void compare(const MethodParameter &Before, const MethodParameter &After) {
     std::string Subject = text("parameter '{0}'", Before.Name);
     if (Before.Name != After.Name)
       add(true, text("{0} was replaced by '{1}'", Subject, After.Name));
-    compareTypes(Subject, Before.Takes, After.Takes, {Flow::In});
+    compareTypes(Subject, Before.Takes, After.Takes, {Direction::In});
     if (Before.IsKeywordOnly != After.IsKeywordOnly)
       add(After.IsKeywordOnly, text("{0} is {1} keyword-only", Subject,
                                     After.IsKeywordOnly ? "now" : "no longer"));
@@ -150,7 +149,7 @@ private:
         add(!Is->Default, text("parameter '{0}' was added, with {1} default",
                                Is->Name, Is->Default ? "a" : "no"));
     }
-    compareTypes("result", Before.Returns, After.Returns, {Flow::Out});
+    compareTypes("result", Before.Returns, After.Returns, {Direction::Out});
     if (Before.ResultKeys && After.Returns.Is == Type::Dict)
       compareKeys(*Before.ResultKeys, After);
   }

@@ -5,6 +5,9 @@
 
 namespace torch_tidy {
 
+/// Which way a value travels between the caller and the model.
+enum class Direction { In, Out };
+
 struct Change {
   /// A member's dotted path from the root, or from a type that methods use.
   std::string Path;

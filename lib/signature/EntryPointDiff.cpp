@@ -12,8 +12,6 @@ using namespace llvm;
 namespace torch_tidy {
 namespace {
 
-enum class Flow { In, Out };
-
 /// For each dimension with a formula, that and the first with the same symbol.
 using Ties = std::map<std::pair<size_t, size_t>, std::string>;
 
@@ -79,10 +77,10 @@ public:
     if (Was.Device != Is.Device && !Was.Device.empty() && !Is.Device.empty())
       add(true, text("device changed from {0} to {1}", excerpt(Was.Device),
                      excerpt(Is.Device)));
-    compare("input", Was.Inputs, Is.Inputs, Flow::In);
+    compare("input", Was.Inputs, Is.Inputs, Direction::In);
     if (Was.Inputs.size() == Is.Inputs.size() && !Was.HasHiddenRelations)
       compare(tiesAmong(Was.Inputs), tiesAmong(Is.Inputs), Was.Inputs);
-    compare("output", Was.Outputs, Is.Outputs, Flow::Out);
+    compare("output", Was.Outputs, Is.Outputs, Direction::Out);
     // Compiling drops the weights that it does not need.
     if (Was.IsCompiled == Is.IsCompiled)
       compareWeights(Was.Weights, Is.Weights);
@@ -90,9 +88,9 @@ public:
 
 private:
   void compare(StringRef Noun, ArrayRef<Port> Was, ArrayRef<Port> Is,
-               Flow Way) {
+               Direction Way) {
     if (Was.size() != Is.size())
-      add(Way == Flow::In || Is.size() < Was.size(),
+      add(Way == Direction::In || Is.size() < Was.size(),
           text("number of {0}s changed from {1} to {2}", Noun, Was.size(),
                Is.size()));
     for (size_t Index = 0; Index < std::min(Was.size(), Is.size()); ++Index) {
@@ -106,7 +104,8 @@ private:
     }
   }
 
-  void compare(StringRef Subject, const Port &Was, const Port &Is, Flow Way) {
+  void compare(StringRef Subject, const Port &Was, const Port &Is,
+               Direction Way) {
     if (Was.Is == Saved::Other || Is.Is == Saved::Other)
       return;
     bool HasSizes = Was.Sizes && Is.Sizes,
@@ -117,20 +116,20 @@ private:
          HasChanged = CanBreak;
     if (HasSizes && !HasChanged)
       for (auto [Before, After] : zip(*Was.Sizes, *Is.Sizes)) {
-        if (Way == Flow::Out &&
+        if (Way == Direction::Out &&
             (rangeOf(Before) == "?" || rangeOf(After) == "?"))
           continue;
         HasChanged |= !covers(Before, After) || !covers(After, Before);
-        CanBreak |=
-            Way == Flow::In ? !covers(After, Before) : !covers(Before, After);
+        CanBreak |= Way == Direction::In ? !covers(After, Before)
+                                         : !covers(Before, After);
       }
     if (HasChanged)
       add(CanBreak, text("{0} changed from {1} to {2}", Subject, typeOf(Was),
                          typeOf(Is)));
-    if (!CanBreak && HasSizes && Way == Flow::In && layoutsDiffer(Was, Is))
+    if (!CanBreak && HasSizes && Way == Direction::In && layoutsDiffer(Was, Is))
       add(true, text("{0} needs other strides", Subject));
     if (Was.Literal && Is.Literal && Was.Literal != Is.Literal && !CanBreak)
-      add(Way == Flow::In,
+      add(Way == Direction::In,
           text("the value of {0} changed from {1} to {2}", Subject,
                excerpt(*Was.Literal), excerpt(*Is.Literal)));
   }
@@ -157,7 +156,7 @@ private:
       auto [Before, After] = Both;
       std::string Subject = text("constant '{0}'", excerpt(Name));
       if (Before && After)
-        compare(Subject, *Before, *After, Flow::In);
+        compare(Subject, *Before, *After, Direction::In);
       else
         add(Before, Subject + (Before ? " was removed" : " was added"));
     }

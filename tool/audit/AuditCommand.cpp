@@ -15,7 +15,7 @@ static Expected<ExitStatus> runAudit();
 
 static Command AuditCommand("audit", "Report how type-safe a codebase is",
                             runAudit);
-static InputOptions Input(AuditCommand);
+static InputOptions AuditInput(AuditCommand);
 static cl::opt<AuditFormat>
     Format("format",
            cl::desc("The form of the audit (default: as --output ends)"),
@@ -85,10 +85,10 @@ static Expected<ExitStatus> runAudit() {
   if (Earlier.getNumOccurrences())
     if (Error Problem = OldAudit::read(Earlier).moveInto(Old))
       return Problem;
-  Expected<Project> Code = Input.openProject();
+  Expected<Project> Code = AuditInput.openProject();
   if (!Code)
     return Code.takeError();
-  Provenance Origin = Provenance::of(*Code, Input);
+  Provenance Origin = Provenance::of(*Code, AuditInput);
   if (Error Problem = Link.setCommit(Origin.Commit))
     return Problem;
 

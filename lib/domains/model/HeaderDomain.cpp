@@ -81,7 +81,7 @@ Fault HeaderDomain::faultFor(const GeneratedClass &Class,
                text("{0} is out of date: ", Class.File), Worst.Text,
                text("renew it: torch-tidy model header {0} --class {1} "
                     "--used-by BUILD_DIR --output {2}",
-                    join(Files, " "), rootNameOf(Code, Class),
+                    llvm::join(Files, " "), rootNameOf(Code, Class),
                     shellWord(Class.File.text())))
            .Failure;
   for (const Difference &Other : Found.take_front(MostListed))

@@ -16,7 +16,7 @@ namespace {
 constexpr size_t MaxHeaderBytes = size_t{16} << 20;
 constexpr size_t MaxHeaderDepth = 16;
 
-Error damaged(StringRef Cause) {
+Error damagedTensors(StringRef Cause) {
   return failure("the safetensors file is truncated or damaged ({0}); download "
                  "or export it again",
                  Cause);
@@ -65,19 +65,20 @@ bool isSafetensors(StringRef Start) {
 
 Expected<Signature> readSafetensors(StringRef File) {
   if (!isSafetensors(File))
-    return damaged("it has no header");
+    return damagedTensors("it has no header");
   uint64_t Length = support::endian::read64le(File.data());
   File = File.drop_front(sizeof(Length));
   if (Length > MaxHeaderBytes)
     return failure("its header is larger than the limit of {0} MB",
                    MaxHeaderBytes >> 20);
   if (Length > File.size())
-    return damaged("it ends within its header");
+    return damagedTensors("it ends within its header");
   if (nestsDeeperThan(MaxHeaderDepth, File.take_front(Length)))
     return failure("its header nests more than {0} deep", MaxHeaderDepth);
   Expected<json::Value> Header = json::parse(File.take_front(Length));
   if (!Header)
-    return damaged("its header is not JSON: " + toString(Header.takeError()));
+    return damagedTensors("its header is not JSON: " +
+                          toString(Header.takeError()));
 
   json::Object &Tensors = *Header->getAsObject(); // It starts with a brace.
   Tensors.erase("__metadata__");
@@ -93,7 +94,7 @@ Expected<Signature> readSafetensors(StringRef File) {
     return std::tie(A.End, A.Value.Name) < std::tie(B.End, B.Value.Name);
   });
   if (!Entries.empty() && Entries.back().End > File.size() - Length)
-    return damaged("it ends within its data");
+    return damagedTensors("it ends within its data");
 
   Signature Result;
   Result.Is = Format::Safetensors;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t MaxTables = 10'000'000, MaxTableDepth = 8;
 
-Error damaged(StringRef Cause) {
+Error damagedProgram(StringRef Cause) {
   return failure("the ExecuTorch program is truncated or damaged ({0}); "
                  "download or export it again",
                  Cause);
@@ -81,7 +81,7 @@ Error readPorts(const pte::Method &Method,
   for (size_t Next = 0; Next < sizeOf(Indices); ++Next) {
     uint32_t Index = Indices->Get(Next);
     if (Index >= sizeOf(Method.values()))
-      return damaged("a method names a value that it does not have");
+      return damagedProgram("a method names a value that it does not have");
     Ports.push_back(readValue(*Method.values()->Get(Index)));
   }
   return Error::success();
@@ -119,7 +119,8 @@ Error refuseTruncated(StringRef File, const pte::Program &Program) {
       Needed =
           std::max(Needed, SaturatingAdd(Base, Each.offset(), Each.size()));
   if (Needed > File.size())
-    return damaged(text("it has {0} of its {1} bytes", File.size(), Needed));
+    return damagedProgram(
+        text("it has {0} of its {1} bytes", File.size(), Needed));
   return Error::success();
 }
 
@@ -133,7 +134,7 @@ bool isProgram(StringRef Start) {
 
 Expected<Signature> readProgram(StringRef File) {
   if (!isProgram(File))
-    return damaged("it has no identifier");
+    return damagedProgram("it has no identifier");
   if (!pte::ProgramBufferHasIdentifier(File.data()))
     return failure("this is an ExecuTorch program in version {0} of the "
                    "format, and only {1} is read",
@@ -144,13 +145,13 @@ Expected<Signature> readProgram(StringRef File) {
       std::min<size_t>(File.size(), FLATBUFFERS_MAX_BUFFER_SIZE - 1),
       MaxTableDepth, MaxTables);
   if (!pte::VerifyProgramBuffer(Verifier))
-    return damaged(text(
+    return damagedProgram(text(
         "its flatbuffer does not verify, or has over {0} tables", MaxTables));
   const pte::Program &Program = *pte::GetProgram(File.data());
   if (Error Problem = refuseTruncated(File, Program))
     return Problem;
   if (!Program.methods())
-    return damaged("it has no list of methods");
+    return damagedProgram("it has no list of methods");
 
   // The runtime takes the first method of a name.
   std::map<std::string, EntryPoint> ByName;

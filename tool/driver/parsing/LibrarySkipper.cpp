@@ -21,14 +21,14 @@ bool LibrarySkipper::shouldSkipFunctionBody(Decl *D) {
 }
 
 bool LibrarySkipper::leadsToProject(QualType Sugared) {
-  const Type *T = Sugared.getCanonicalType().getTypePtr();
+  const clang::Type *T = Sugared.getCanonicalType().getTypePtr();
   if (const TagDecl *Tag = T->getAsTagDecl())
     // Lookup by argument finds the project's templates beside a global type.
     return leadsToProject(Tag) ||
            Tag->getEnclosingNamespaceContext()->isTranslationUnit();
   if (T->isPointerType() || T->isReferenceType())
     return leadsToProject(T->getPointeeType());
-  if (const auto *Array = dyn_cast<ArrayType>(T))
+  if (const auto *Array = dyn_cast<clang::ArrayType>(T))
     return leadsToProject(Array->getElementType());
   if (const auto *Function = dyn_cast<FunctionProtoType>(T))
     return leadsToProject(Function->getReturnType()) ||

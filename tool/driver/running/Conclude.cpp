@@ -114,7 +114,7 @@ struct Group {
 
 } // namespace
 
-constexpr StringLiteral BindingMark = "\1";
+constexpr llvm::StringLiteral BindingMark = "\1";
 
 /// Gives each member of \p Alike its own copy of a problem with a binding.
 static std::vector<std::string> spellProblems(ArrayRef<std::string> Problems,

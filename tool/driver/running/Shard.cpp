@@ -7,7 +7,7 @@ using namespace llvm;
 namespace torch_tidy {
 
 /// The first line. Then come the build's id, a checksum and the data.
-static constexpr StringLiteral Signature = "torch-tidy shard\n";
+static constexpr llvm::StringLiteral Signature = "torch-tidy shard\n";
 
 Expected<ShardNumber> ShardNumber::parse(StringRef Text) {
   auto [Index, Count] = Text.split('/');
