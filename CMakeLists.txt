@@ -17,6 +17,7 @@ endif()
 
 set(TORCH_TIDY_LLVM "22;19" CACHE STRING "LLVM major versions to try, in order")
 option(TORCH_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(TORCH_TIDY_PORTABLE "Install Clang's headers too, and need no LLVM to run" OFF)
 # Each of our files would instantiate the same templates of LLVM's again.
 option(CMAKE_UNITY_BUILD "Compile several sources at once, which is much quicker" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
@@ -79,7 +80,11 @@ function(torch_tidy_library name)
   endif()
 endfunction()
 
+include(tool/packaging/LinkClang.cmake)
+
 add_subdirectory(lib)
 add_subdirectory(checks)
 add_subdirectory(tool)
-add_subdirectory(test)
+if(NOT TORCH_TIDY_PORTABLE)
+  add_subdirectory(test)
+endif()

@@ -11,8 +11,12 @@ target_include_directories(torch-tidy-clangd PRIVATE ${PROJECT_BINARY_DIR}/inclu
 # Tweaks and tidy modules register themselves, so no linker would keep them.
 target_link_libraries(torch-tidy-clangd PRIVATE
   tt-tidy-module tt-config $<TARGET_FILE:clangdMain>
-  -Wl,--whole-archive $<TARGET_FILE:clangDaemonTweaks> -Wl,--no-whole-archive
-  clangDaemon clang-cpp LLVM)
+  -Wl,--whole-archive $<TARGET_FILE:clangDaemonTweaks> -Wl,--no-whole-archive)
+if(TORCH_TIDY_PORTABLE)
+  torch_tidy_link_archives(torch-tidy-clangd)
+else()
+  target_link_libraries(torch-tidy-clangd PRIVATE clangDaemon clang-cpp LLVM)
+endif()
 # Main.cpp stands in for these two.
 target_link_options(torch-tidy-clangd PRIVATE
   LINKER:--wrap=_ZN5clang6clangd15isFastTidyCheckEN4llvm9StringRefE

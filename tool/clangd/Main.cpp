@@ -4,7 +4,7 @@
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "tool/clangd/Refresher.h"
-#include "tool/driver/Build.h"
+#include "tool/driver/Installation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -70,7 +70,7 @@ ClangTidyOptions optionsForFile(Provider Provide, StringRef File) {
 int main(int Argc, char **Argv) {
   // clangd would look for Clang's own headers beside this program. The user's
   // arguments come later, and so win.
-  std::string Resources = "--resource-dir=" TORCH_TIDY_RESOURCE_DIR;
+  std::string Resources = "--resource-dir=" + torch_tidy::resourceDirectory();
   std::vector<char *> Arguments(Argv, Argv + Argc + 1);
   Arguments.insert(Arguments.begin() + 1, Resources.data());
 

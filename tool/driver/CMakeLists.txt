@@ -9,7 +9,8 @@ torch_tidy_library(tt-driver USES_CLANG
           parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
           sharing/HeaderScan.cpp sharing/SharedHeaders.cpp
-          sharing/SharingGuard.cpp sharing/SharingPlan.cpp
+          sharing/SharingGuard.cpp
+          sharing/SharingPlan.cpp
           # Stored results, and whether they still hold.
           cache/Cache.cpp cache/Inputs.cpp
           # A whole run: workers, configurations, shards and linking.
@@ -18,9 +19,17 @@ torch_tidy_library(tt-driver USES_CLANG
           running/Summarise.cpp running/Workers.cpp
   DEPENDS tt-checks tt-config)
 
+# Clang looks for a standard library around the compiler, which need not exist.
+if(TORCH_TIDY_PORTABLE)
+  set(compiler /usr/bin/clang++)
+  set(resources lib/torch-tidy/clang)
+else()
+  set(compiler ${LLVM_TOOLS_BINARY_DIR}/clang++)
+  set(resources ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+endif()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/tool/driver/Build.h CONTENT [[
 #define TORCH_TIDY_VERSION "@PROJECT_VERSION@"
-#define TORCH_TIDY_CLANG "@LLVM_TOOLS_BINARY_DIR@/clang++"
-#define TORCH_TIDY_RESOURCE_DIR "@LLVM_LIBRARY_DIR@/clang/@LLVM_VERSION_MAJOR@"
+#define TORCH_TIDY_CLANG "@compiler@"
+#define TORCH_TIDY_RESOURCE_DIR "@resources@"
 ]] @ONLY)
 target_include_directories(tt-driver PUBLIC ${PROJECT_BINARY_DIR}/include)

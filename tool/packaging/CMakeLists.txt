@@ -4,11 +4,22 @@ set(programs torch-tidy)
 if(TARGET torch-tidy-clangd)
   list(APPEND programs torch-tidy-clangd)
 endif()
-# An LLVM outside the loader's path is still found.
-set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(TORCH_TIDY_PORTABLE)
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/torch-tidy)
+  # An RPATH wins over LD_LIBRARY_PATH, which users of libtorch often set.
+  foreach(program IN LISTS programs)
+    target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+  endforeach()
+  # Debian's is a link.
+  file(REAL_PATH ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include clang_headers)
+  install(DIRECTORY ${clang_headers}/ DESTINATION lib/torch-tidy/clang/include)
+else()
+  # An LLVM outside the loader's path is still found.
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  # Plain lib on every system, since users type this path.
+  install(TARGETS torch-tidy-plugin LIBRARY DESTINATION lib)
+endif()
 install(TARGETS ${programs})
-# Plain lib on every system, since users type this path.
-install(TARGETS torch-tidy-plugin LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 

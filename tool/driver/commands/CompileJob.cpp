@@ -1,6 +1,6 @@
 #include "tool/driver/commands/CompileJob.h"
 #include "lib/support/LlvmCompat.h"
-#include "tool/driver/Build.h"
+#include "tool/driver/Installation.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/commands/Cuda.h"
 #include "tool/driver/parsing/BuiltinFiles.h"
@@ -272,7 +272,7 @@ std::vector<std::string> clangCommand(const CompileJob &Job) {
     Add({"-I", Directory});
   append_range(Command, Flags.Others);
   // The built-in headers must be those of the Clang that is linked in.
-  Add({"-resource-dir", TORCH_TIDY_RESOURCE_DIR});
+  Add({"-resource-dir", resourceDirectory()});
   if (!Flags.PrecompiledHeader.empty())
     Add({"-include-pch", Flags.PrecompiledHeader});
   if (Flags.Dialect == Language::Cuda)
