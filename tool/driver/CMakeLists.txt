@@ -9,10 +9,10 @@ torch_tidy_library(tt-driver USES_CLANG
           parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
           sharing/HeaderScan.cpp sharing/SharedHeaders.cpp
-          sharing/SharingGuard.cpp
+          sharing/SparingReader.cpp sharing/SharingGuard.cpp
           sharing/SharingPlan.cpp
           # Stored results, and whether they still hold.
-          cache/Cache.cpp cache/Inputs.cpp
+          cache/Cache.cpp cache/Inputs.cpp cache/Places.cpp
           # A whole run: workers, configurations, shards and linking.
           running/Changes.cpp running/Conclude.cpp running/Configurations.cpp
           running/IdleSettings.cpp running/Project.cpp running/Shard.cpp

@@ -3,6 +3,8 @@
 #include "lib/support/Text.h"
 #include "tool/driver/Build.h"
 #include "clang/Basic/Version.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/xxhash.h"
 #include <unistd.h>
@@ -19,10 +21,14 @@ std::string digest(StringRef Bytes) {
 
 const std::string &buildId() {
   static const std::string Id = [] {
-    auto Program = MemoryBuffer::getFile("/proc/self/exe", /*IsText=*/false,
-                                         /*RequiresNullTerminator=*/false);
-    return digest(TORCH_TIDY_VERSION + clang::getClangFullVersion() +
-                  (Program ? digest((*Program)->getBuffer()) : ""));
+    std::string All = TORCH_TIDY_VERSION + clang::getClangFullVersion();
+    // The linker has hashed the program, which would take us longer than all
+    // the rest of a run in which nothing has changed.
+    if (auto Program = expectedToOptional(
+            object::ObjectFile::createObjectFile("/proc/self/exe")))
+      All += toHex(object::getBuildID(Program->getBinary())) +
+             utostr(Program->getBinary()->getData().size());
+    return digest(All);
   }();
   return Id;
 }

@@ -1,6 +1,8 @@
 #include "tool/driver/cache/Inputs.h"
 #include "tool/driver/Paths.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+#include <sys/stat.h>
 
 using namespace llvm;
 
@@ -46,9 +48,17 @@ public:
                                         std::move(*Contents));
   }
 
-  /// Findings name a file by its real path, so that is part of its state.
-  uint64_t state() const {
-    return xxh3_64bits(Contents->getBuffer()) ^ xxh3_64bits(RealPath);
+  /// Findings name a file by its real path, so that is part of its state. What
+  /// it shares with \p Path is left out, as that may move.
+  uint64_t state(StringRef Path) const {
+    StringRef Real = RealPath;
+    size_t Shared =
+        std::mismatch(Path.begin(), Path.end(), Real.begin(), Real.end())
+            .first -
+        Path.begin();
+    return xxh3_64bits(Contents->getBuffer()) ^
+           xxh3_64bits(utostr(Path.size() - Shared) + ":" +
+                       Real.drop_front(Shared).str());
   }
 
   ErrorOr<vfs::Status> status() override { return Status; }
@@ -72,15 +82,19 @@ private:
 } // namespace
 
 static uint64_t stateOf(StringRef Path) {
-  if (Path.ends_with("/"))
-    return xxh3_64bits(encode(listDirectory(Path)));
+  if (Path.ends_with("/")) {
+    std::string Names;
+    for (StringRef Entry : listDirectory(Path))
+      Names += sys::path::filename(Entry).str() + "/";
+    return xxh3_64bits(Names);
+  }
   ErrorOr<vfs::Status> Status = vfs::getRealFileSystem()->status(Path);
   if (!Status)
     return Missing;
   if (!Status->isRegularFile())
     return Status->isDirectory() ? Folder : Unstable;
   auto File = LoadedFile::load(Path, Status->getSize());
-  return File ? (*File)->state() : Unreadable;
+  return File ? (*File)->state(Path) : Unreadable;
 }
 
 InputRecorder::InputRecorder(ArrayRef<Input> KnownInputs)
@@ -129,7 +143,7 @@ InputRecorder::openFileForRead(const Twine &Path) {
     return ProxyFileSystem::openFileForRead(Path);
   }
   auto File = LoadedFile::load(Path, Status->getSize());
-  record(Name, File ? (*File)->state() : Unreadable);
+  record(Name, File ? (*File)->state(Name.text()) : Unreadable);
   if (!File)
     return File.getError();
   return std::move(*File);
@@ -152,7 +166,7 @@ std::vector<Input> InputRecorder::inputs() const {
 Input InputChecker::current(Symbol Path) {
   auto [Entry, IsNew] = States.try_emplace(Path);
   if (IsNew)
-    Entry->second = stateOf(Path.text());
+    Entry->second = stateOf(Movable.resolved(Path.text()));
   return {Path, Entry->second};
 }
 
@@ -166,17 +180,68 @@ bool InputChecker::areUnchanged(ArrayRef<Input> Inputs) {
   });
 }
 
+std::vector<Input> InputChecker::marked(std::vector<Input> Inputs) const {
+  for (Input &Next : Inputs)
+    Next.Path = Symbol(Movable.marked(Next.Path.text()));
+  return Inputs;
+}
+
 std::string InputChecker::share(const std::vector<Input> &Inputs) {
-  std::string Key = Cache::key(Inputs);
-  Store.store(Key, Inputs);
+  std::vector<Input> Marked = marked(Inputs);
+  std::string Key = Cache::key(Marked);
+  if (Stored.insert(Key).second)
+    Store.store(Key, Marked);
   return Key;
+}
+
+// No program can set a file's change time back, as one can the others.
+InputChecker::Stamp InputChecker::stampOf(Symbol Path) {
+  if (auto Known = Stamps.find(Path); Known != Stamps.end())
+    return Known->second;
+  // Some file systems keep times to two seconds.
+  constexpr time_t Coarseness = 2;
+  Stamp &Result = Stamps[Path];
+  struct stat File;
+  if (Path.text().ends_with("/"))
+    Result.Hash = current(Path).State;
+  else if (stat(Movable.resolved(Path.text()).c_str(), &File) != 0)
+    Result.Hash = Missing;
+  else if (S_ISDIR(File.st_mode))
+    Result.Hash = Folder;
+  else
+    Result = {xxh3_64bits(encode(std::vector<int64_t>{
+                  int64_t(File.st_dev), int64_t(File.st_ino), File.st_size,
+                  File.st_mtim.tv_sec, File.st_mtim.tv_nsec,
+                  File.st_ctim.tv_sec, File.st_ctim.tv_nsec})),
+              File.st_ctim.tv_sec + Coarseness < Started};
+  return Result;
+}
+
+bool InputChecker::areUnchangedByStamp(StringRef Key, ArrayRef<Input> Inputs) {
+  std::vector<uint64_t> Hashes;
+  bool AreSettled = true;
+  for (const Input &Next : Inputs) {
+    Stamp Now = stampOf(Next.Path);
+    Hashes.push_back(Now.Hash);
+    AreSettled &= Now.IsSettled;
+  }
+  std::string Proof = Cache::key(Key.str(), Movable.folders(), Hashes);
+  if (Store.load<bool>(Proof))
+    return true;
+  if (!areUnchanged(Inputs))
+    return false;
+  if (AreSettled)
+    Store.store(Proof, true);
+  return true;
 }
 
 bool InputChecker::isUnchanged(StringRef SharedKey) {
   auto [Entry, IsNew] = SharedLists.try_emplace(SharedKey, false);
   if (IsNew)
-    if (auto Inputs = Store.load<std::vector<Input>>(SharedKey))
-      Entry->second = areUnchanged(*Inputs);
+    if (auto Inputs = Store.load<std::vector<Input>>(SharedKey)) {
+      Stored.insert(SharedKey);
+      Entry->second = areUnchangedByStamp(SharedKey, *Inputs);
+    }
   return Entry->second;
 }
 

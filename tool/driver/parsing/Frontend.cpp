@@ -85,8 +85,8 @@ private:
 
 class SingleAction : public tooling::FrontendActionFactory {
 public:
-  explicit SingleAction(std::unique_ptr<FrontendAction> Action)
-      : Action(std::move(Action)) {}
+  SingleAction(std::unique_ptr<FrontendAction> Action, const ProjectRoot &Root)
+      : Action(std::move(Action)), Root(Root) {}
 
   std::unique_ptr<FrontendAction> create() override {
     return std::move(Action);
@@ -100,12 +100,16 @@ public:
     // Without carets, Clang does not print its own count of errors.
     Invocation->getDiagnosticOpts().ShowCarets = false;
     Invocation->getLangOpts().SpellChecking = false;
+    // So __FILE__, and with it a summary, is the same in every checkout.
+    Invocation->getLangOpts().MacroPrefixMap.emplace(Root.directory() + "/",
+                                                     "");
     return FrontendActionFactory::runInvocation(
         std::move(Invocation), Files, std::move(Containers), Diagnostics);
   }
 
 private:
   std::unique_ptr<FrontendAction> Action;
+  const ProjectRoot &Root;
 };
 
 } // namespace
@@ -118,7 +122,7 @@ llvm::Error runFrontend(const CompileJob &Job, const ProjectRoot &Root,
   Files = addFiles(std::move(Files), standInHeaders());
   auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                         std::move(Files));
-  SingleAction Factory(std::move(Action));
+  SingleAction Factory(std::move(Action), Root);
   FirstError Errors(Root);
   tooling::ToolInvocation Invocation(
       clangCommand(Job), &Factory, Manager.get(),

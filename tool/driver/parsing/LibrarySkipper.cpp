@@ -104,6 +104,15 @@ bool LibrarySkipper::extendsLibrary(const Decl *D) {
   return D->isTemplated() || (Class && any_of(Class->decls(), Extends));
 }
 
+void LibrarySkipper::withholdVirtualTables() {
+  llvm::erase_if(Semantics->VTableUses, [&](const Sema::VTableUse &Use) {
+    if (leadsToProject(Use.first))
+      return false;
+    WithheldTables.push_back(Use);
+    return true;
+  });
+}
+
 bool LibrarySkipper::HandleTopLevelDecl(DeclGroupRef Group) {
   for (const Decl *D : Group) {
     // Instantiations come here too, while the queue is being worked through.
@@ -112,7 +121,11 @@ bool LibrarySkipper::HandleTopLevelDecl(DeclGroupRef Group) {
       continue;
     InstantiatesAll = true;
     llvm::append_range(Semantics->PendingInstantiations, Withheld);
+    llvm::append_range(Semantics->VTableUses, WithheldTables);
   }
+  // Sema may be going through the list while it instantiates.
+  if (!InstantiatesAll && !Semantics->inTemplateInstantiation())
+    withholdVirtualTables();
   return true;
 }
 

@@ -37,12 +37,16 @@ private:
   bool leadsToProject(clang::QualType Type);
   bool leadsToProject(llvm::ArrayRef<clang::TemplateArgument> Arguments);
   bool extendsLibrary(const clang::Decl *D);
+  void withholdVirtualTables();
 
   LibraryFiles Libraries;
   clang::Sema *Semantics = nullptr;
   llvm::DenseMap<const clang::Decl *, bool> LeadsToProject;
   /// Instantiations that were put off, in case the project extends a library.
   std::vector<std::pair<clang::ValueDecl *, clang::SourceLocation>> Withheld;
+  /// Likewise the classes whose virtual methods would be instantiated.
+  std::vector<std::pair<clang::CXXRecordDecl *, clang::SourceLocation>>
+      WithheldTables;
   bool SkipsLibraries;
   bool InstantiatesAll;
 };

@@ -4,6 +4,7 @@
 #include "tool/driver/parsing/LibrarySkipper.h"
 #include "tool/driver/parsing/LibrarySlips.h"
 #include "tool/driver/sharing/SharingGuard.h"
+#include "tool/driver/sharing/SparingReader.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
@@ -15,30 +16,38 @@ using namespace clang;
 namespace torch_tidy {
 namespace {
 
-std::vector<FileVersion> projectFiles(const SourceManager &SM,
-                                      const ProjectRoot &Root) {
+void noteProjectFiles(const SourceManager &SM, const ProjectRoot &Root,
+                      ParsedUnit &Parsed) {
   LibraryFiles Libraries(SM);
   llvm::MapVector<Symbol, uint64_t> Hashes;
   for (unsigned I = 1; I != SM.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
     auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
-    if (Entry.isFile() && !Libraries.contains(Start))
-      Hashes[Symbol(Root.relative(SM.getFilename(Start)))] =
-          versionOf(SM.getBufferData(SM.getFileID(Start)), Root);
+    if (!Entry.isFile() || Libraries.contains(Start))
+      continue;
+    StringRef Text = SM.getBufferData(SM.getFileID(Start));
+    Hashes[Symbol(Root.relative(SM.getFilename(Start)))] =
+        versionOf(Text, Root);
+    Parsed.NamesRoot |= Text.contains(Root.directory());
   }
-  std::vector<FileVersion> Files;
   for (auto [Path, Hash] : Hashes)
-    Files.push_back({Path, Hash});
-  return Files;
+    Parsed.Result.Files.push_back({Path, Hash});
+}
+
+/// An edit that changes no code, and moves none, leaves this as it is.
+std::string digestForLinking(Summary Contents) {
+  for (SourceFile &File : Contents.Files)
+    File.Hash = 0;
+  return digest(encode(Contents));
 }
 
 class Summariser : public LibrarySkipper {
 public:
   Summariser(CompilerInstance &Compiler, const ParseRequest &Request,
-             Unit &Result)
+             ParsedUnit &Parsed)
       : LibrarySkipper(Compiler.getSourceManager(), Request.SkipsLibraries),
-        Compiler(Compiler), Request(Request), Result(Result),
-        Slips(new LibrarySlips(Compiler)) {
+        Compiler(Compiler), Request(Request), Parsed(Parsed),
+        Result(Parsed.Result), Slips(new LibrarySlips(Compiler)) {
     Compiler.getDiagnostics().setClient(Slips, /*ShouldOwnClient=*/true);
     Preprocessor &PP = Compiler.getPreprocessor();
     auto Finder = std::make_unique<SkippedCode>(PP);
@@ -71,11 +80,16 @@ public:
       Guard->finish();
     if (hasFailed())
       return;
+    // Listing the declarations would load those of the shared headers, which
+    // are all a library's.
+    if (Request.Headers)
+      AST.getTranslationUnitDecl()->setHasExternalLexicalStorage(false);
     if (Request.Inspect)
       Result.Inspection = Request.Inspect(AST, Skipped->ranges());
     else
       Result.Contents = collect(AST, Request.Settings, Request.Root);
-    Result.Files = projectFiles(AST.getSourceManager(), Request.Root);
+    noteProjectFiles(AST.getSourceManager(), Request.Root, Parsed);
+    Result.Digest = digestForLinking(Result.Contents);
     Result.Hidden = Skipped->lines(Request.Root);
     if (!SeesCode)
       Result.HiddenBy = Skipped->firstDirective();
@@ -98,6 +112,7 @@ private:
 
   CompilerInstance &Compiler;
   const ParseRequest &Request;
+  ParsedUnit &Parsed;
   Unit &Result;
   LibrarySlips *Slips;
   SharingGuard *Guard = nullptr;
@@ -107,8 +122,8 @@ private:
 
 class SummariseAction : public ASTFrontendAction {
 public:
-  SummariseAction(const ParseRequest &Request, Unit &Result)
-      : Request(Request), Result(Result) {}
+  SummariseAction(const ParseRequest &Request, ParsedUnit &Parsed)
+      : Request(Request), Parsed(Parsed) {}
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
     Compiler.getFrontendOpts().SkipFunctionBodies = true;
@@ -124,12 +139,19 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<Summariser>(Compiler, Request, Result);
+    return std::make_unique<Summariser>(Compiler, Request, Parsed);
+  }
+
+  void ExecuteAction() override {
+    if (Request.Headers)
+      readSparingly(getCompilerInstance(),
+                    Request.Headers->manifest().Instances);
+    ASTFrontendAction::ExecuteAction();
   }
 
 private:
   const ParseRequest &Request;
-  Unit &Result;
+  ParsedUnit &Parsed;
 };
 
 } // namespace
@@ -162,12 +184,13 @@ ParsedUnit parse(const ParseRequest &Request) {
   }
   if (!Request.Replaced.empty())
     Files = replaceFiles(Files, Request.Replaced);
-  Unit Result;
+  ParsedUnit Parsed;
   if (llvm::Error Problem = runFrontend(
           Request.Job, Request.Root,
-          std::make_unique<SummariseAction>(Request, Result), Files))
+          std::make_unique<SummariseAction>(Request, Parsed), Files))
     return {failedUnit(Request.Job, Request.Root, std::move(Problem))};
-  return {std::move(Result), Recorder->inputs()};
+  Parsed.Inputs = Recorder->inputs();
+  return Parsed;
 }
 
 } // namespace torch_tidy

@@ -34,6 +34,8 @@ struct Unit {
   std::string HiddenBy;
   std::string Inspection; ///< What an Inspector gave.
   std::vector<HiddenLine> Hidden;
+  /// Of all that linking reads in Contents.
+  std::string Digest;
 };
 
 /// Runs in the place of collect(). \p Hidden is what the preprocessor skipped.
@@ -55,6 +57,8 @@ struct ParseRequest {
 struct ParsedUnit {
   Unit Result;
   std::vector<Input> Inputs; ///< Beyond those of the shared headers.
+  /// Whether a project file spells out the root, as an #include may.
+  bool NamesRoot = false;
 };
 
 /// Parses and summarises one translation unit. Call this in a worker.

@@ -163,10 +163,9 @@ keyOfSources(const Analysis &Run, ArrayRef<const Config *> InUse,
   for (const Config *Settings : InUse)
     All += digest(encode(*Settings));
   for (const Unit &Parsed : Run.Units) {
-    std::string Bytes = encode(Parsed.Contents);
+    All += Parsed.Digest;
     for (const SourceFile &File : Parsed.Contents.Files)
-      Bytes += encode(SettingsOf(File.Path).File);
-    All += digest(Bytes);
+      All += encode(SettingsOf(File.Path).File);
   }
   return digest(All);
 }

@@ -3,6 +3,7 @@
 /// the cache, from a parse on shared headers, or from a parse of its own.
 
 #include "lib/support/Text.h"
+#include "tool/driver/Paths.h"
 #include "tool/driver/Progress.h"
 #include "tool/driver/running/Analysis.h"
 #include "tool/driver/running/Workers.h"
@@ -24,6 +25,8 @@ struct CachedUnit {
   Unit Result;
   std::vector<Input> Inputs;
   std::vector<std::string> SharedInputs; ///< Keys, from InputChecker::share.
+  /// If it spells out a place, where they all were; it holds only there.
+  std::vector<std::string> TiedTo;
 };
 
 struct Task {
@@ -41,8 +44,9 @@ using HeadersRef = std::shared_ptr<SharedHeaders>;
 class Scheduler {
 public:
   Scheduler(const ProjectRoot &Root, const ParseOptions &Options, size_t Count)
-      : Root(Root), Options(Options), Store(Options.Store), Checker(Store),
-        Bar(Count, Options.Allowed.IsVerbose), Pool(Options.Allowed) {}
+      : Root(Root), Options(Options), Store(Options.Store), Movable(Root),
+        Checker(Store, Movable), Bar(Count, Options.Allowed.IsVerbose),
+        Pool(Options.Allowed) {}
 
   void run(MutableArrayRef<Task> Tasks) {
     std::vector<Task *> Stale;
@@ -78,12 +82,16 @@ private:
     if (!Store.isEnabled() || Options.Inspect || !Options.Replaced.empty())
       return false;
     // The source is an input too. In the key, it lets versions coexist.
-    File.Key = Cache::key(clangCommand(*File.Job), clangEnvironment(),
-                          File.Job->Directory, Root.directory(),
-                          collectedUnder(*File.Settings, Root),
-                          Checker.current(Symbol(File.Job->File)));
+    File.Key =
+        Cache::key(Movable.eachMarked(clangCommand(*File.Job)),
+                   Movable.eachMarked(clangEnvironment()),
+                   Movable.marked(File.Job->Directory),
+                   collectedUnder(*File.Settings, Root),
+                   Checker.current(Symbol(Movable.marked(File.Job->File))));
     std::optional<CachedUnit> Stored = Store.load<CachedUnit>(File.Key);
-    if (!Stored || !Checker.areUnchanged(Stored->Inputs) ||
+    if (!Stored ||
+        (!Stored->TiedTo.empty() && Stored->TiedTo != Movable.folders()) ||
+        !Checker.areUnchanged(Stored->Inputs) ||
         !all_of(Stored->SharedInputs,
                 [&](StringRef Key) { return Checker.isUnchanged(Key); }))
       return false;
@@ -198,15 +206,28 @@ private:
       // Only a parse of its own can show that a file is at fault.
       if (Headers && !Parsed->Result.Failure.empty())
         return queueAlone(File, Parsed->Result.Failure);
+      if (!File.Key.empty() && Parsed->Result.Failure.empty())
+        keep(File.Key, *Parsed, SharedInputs);
       File.Result = std::move(Parsed->Result);
-      if (!File.Key.empty() && File.Result.Failure.empty())
-        Store.store(File.Key,
-                    CachedUnit{File.Result, Parsed->Inputs, SharedInputs});
       Bar.fileDone(File.Name, Method);
     };
     // The sooner the users of shared headers finish, the sooner those are
     // freed.
     Pool.add(Work, Done, /*IsUrgent=*/Headers != nullptr);
+  }
+
+  void keep(StringRef Key, const ParsedUnit &Parsed,
+            std::vector<std::string> SharedInputs) {
+    std::vector<Input> Own, Others;
+    for (const Input &Next : Parsed.Inputs)
+      (isWithin(Root.directory(), Next.Path.text()) ? Own : Others)
+          .push_back(Next);
+    SharedInputs.push_back(Checker.share(Others));
+    CachedUnit Entry{Parsed.Result, Checker.marked(std::move(Own)),
+                     std::move(SharedInputs)};
+    if (Parsed.NamesRoot || Movable.appearIn(encode(Parsed.Result)))
+      Entry.TiedTo = Movable.folders();
+    Store.store(Key, Entry);
   }
 
   void fail(Task &File, Error Reason) {
@@ -217,6 +238,7 @@ private:
   const ProjectRoot &Root;
   const ParseOptions &Options;
   const Cache &Store;
+  Places Movable;
   InputChecker Checker;
   Progress Bar;
   Workers Pool;

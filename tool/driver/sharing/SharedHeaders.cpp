@@ -1,14 +1,12 @@
 #include "tool/driver/sharing/SharedHeaders.h"
-#include "lib/support/LlvmCompat.h"
 #include "lib/support/Text.h"
 #include "tool/driver/Paths.h"
 #include "tool/driver/parsing/BuiltinFiles.h"
 #include "tool/driver/parsing/Frontend.h"
 #include "tool/driver/parsing/LibrarySkipper.h"
-#include "clang/Frontend/CompilerInstance.h"
+#include "tool/driver/sharing/SparingReader.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Serialization/ASTWriter.h"
 #include "llvm/Support/xxhash.h"
 #include <sys/mman.h>
 #include <unistd.h>
@@ -104,7 +102,8 @@ public:
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(
         std::make_unique<LibrarySkipper>(PP.getSourceManager()));
-    Consumers.push_back(compat::makePchWriter<PCHGenerator>(Compiler, Output));
+    Consumers.push_back(
+        makeIndexingWriter(Compiler, Output, Manifest.Instances));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
@@ -168,7 +167,7 @@ IntrusiveRefCntPtr<llvm::vfs::FileSystem> SharedHeaders::addSource(
 
 bool SharedHeaders::load(const Cache &Store, InputChecker &Checker) {
   std::optional<HeaderManifest> Stored = Store.load<HeaderManifest>(key());
-  if (!Stored || !Checker.areUnchanged(Stored->Inputs))
+  if (!Stored || !Checker.isUnchanged(Checker.share(Stored->Inputs)))
     return false;
   if (Stored->Failure.empty()) {
     Descriptor = Store.openFile(Stored->Digest).value_or(-1);

@@ -33,6 +33,7 @@ struct HeaderManifest {
   /// A hash of each identifier in them; sorted.
   std::vector<uint64_t> Identifiers;
   std::vector<Input> Inputs;
+  std::vector<uint64_t> Instances; ///< An InstanceIndex.
 };
 
 /// \p Job's flags, less those that set one target of a project apart from the

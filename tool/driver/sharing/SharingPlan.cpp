@@ -79,13 +79,16 @@ unsigned IncludeGraph::indexOf(StringRef Name) {
 
 static std::vector<StringRef> unconditionalIncludes(StringRef Text) {
   std::vector<StringRef> Names;
-  // Without the pragma, the outermost condition is the include guard.
-  int Depth = Text.contains("#pragma once") ? 0 : -1;
+  // The conditions that come before any other directive guard the whole file.
+  bool IsAtStart = true;
+  int Depth = 0;
   for (StringRef Line : split(Text, '\n')) {
     if (!Line.consume_front("#"))
       continue;
     Line = Line.ltrim();
-    Depth += Line.starts_with("if") - Line.starts_with("endif");
+    IsAtStart &= Line.starts_with("if");
+    if (!IsAtStart)
+      Depth += Line.starts_with("if") - Line.starts_with("endif");
     if (Depth <= 0 && Line.consume_front("include <"))
       Names.push_back(Line.split('>').first);
   }
