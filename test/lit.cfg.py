@@ -51,6 +51,12 @@ if nanobind := os.environ.get("TORCH_TIDY_NANOBIND"):
     config.available_features.add("nanobind")
     config.substitutions.append(("%{nanobind}", nanobind))
 
+# What tool/packaging/portable has built, and a linter of workflows.
+for name in ("dist", "actionlint"):
+    if path := os.environ.get(f"TORCH_TIDY_{name.upper()}"):
+        config.available_features.add(name)
+        config.substitutions.append((f"%{{{name}}}", path))
+
 # The prefixes of conda-forge's PyTorch that packages are compiled and run with.
 for name in ("oldest", "newest"):
     if prefix := os.environ.get(f"TORCH_TIDY_AOTI_{name.upper()}"):
