@@ -26,6 +26,10 @@ constexpr int64_t UsualFuelPerNode = 200;
 /// For all but the first instance of such a function's template, together. A
 /// nest of dispatch macros round a kernel has thousands.
 constexpr int64_t OfHelpersInstances = 300'000;
+/// For all the costly runs together of such a function, if it is plain C and
+/// calls nothing else. A vendored image decoder would take minutes.
+constexpr Allowance OfPlainCode{20'000, 20};
+constexpr int64_t FuelOfCostlyRun = 1000;
 constexpr int64_t FuelPerObject = 4;
 constexpr uint64_t MostEffortOfCall = 2000;
 
@@ -34,17 +38,36 @@ Summaries::Summaries(const Program &Code, const Rules &Meanings,
     : Code(Code), Meanings(Meanings), Stored(Stored),
       IsExploring(!Topic.empty()) {
   DenseMap<const Function *, SmallVector<const Function *, 2>> Users;
-  SmallVector<const Function *> Pending;
-  for (const Function *F : Code.functions()) {
+  for (const Function *F : Code.functions())
     for (const Function *Used : Code.usedBy(*F))
       Users[Used].push_back(F);
-    if (Meanings.hasCallThatMatters(*F, Topic))
-      Pending.push_back(F);
-  }
-  while (!Pending.empty())
-    if (const Function *Next = Pending.pop_back_val();
-        Mattering.insert(Next).second)
-      append_range(Pending, Users[Next]);
+  auto LeadingTo = [&](function_ref<bool(const Function *)> Matches) {
+    DenseSet<const Function *> Found;
+    SmallVector<const Function *> Pending(
+        make_filter_range(Code.functions(), Matches));
+    while (!Pending.empty())
+      if (const Function *Next = Pending.pop_back_val();
+          Found.insert(Next).second)
+        append_range(Pending, Users[Next]);
+    return Found;
+  };
+  Mattering = LeadingTo([&](const Function *F) {
+    return Meanings.hasCallThatMatters(*F, Topic);
+  });
+  WithObjects = LeadingTo([&](const Function *F) {
+    return !F->Header.Class.empty() || any_of(F->Nodes, [&](const Node &Next) {
+      return Meanings.findType(Code.type(Next.Type)).first;
+    });
+  });
+}
+
+bool Summaries::hasSpentAll(const Function &F, const Spending &Spent) const {
+  if (matters(F))
+    return false;
+  return (Spent.First != &F && Spent.ByOthers > OfHelpersInstances) ||
+         (!WithObjects.contains(&F) &&
+          Spent.ByCostlyRuns >
+              OfPlainCode.Base + OfPlainCode.PerNode * int64_t(F.Nodes.size()));
 }
 
 Summaries::Fork &Summaries::start(const Function &Callee) {
@@ -86,8 +109,7 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
   Spending &Spent =
       Spendings.try_emplace(Callee.Header.Where, Spending{&Callee})
           .first->second;
-  bool SharesAllowance = !matters(Callee) && Spent.First != &Callee;
-  if (SharesAllowance && Spent.ByOthers > OfHelpersInstances) {
+  if (hasSpentAll(Callee, Spent)) {
     Made->Log.IsAbandoned = true;
   } else {
     // Conditions are never freed, so code that keeps running out gets less.
@@ -96,7 +118,9 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
     // Only the run that is explored can give a callee what is supposed.
     bool IsLast = IsCoarse && !IsSecond &&
                   (IsExploring || Meanings.hasCallThatMatters(Callee));
-    Allowance Given = !matters(Callee) ? OfHelper : IsLast ? AtLast : Usual;
+    Allowance Given = matters(Callee) ? (IsLast ? AtLast : Usual)
+                      : WithObjects.contains(&Callee) ? OfHelper
+                                                      : OfPlainCode;
     int64_t Allowed =
         (Given.Base + Given.PerNode * Size) >> std::min(2 * RanOut, 8u);
     SaveAndRestore Fuel(ConditionTable::fuel(), Allowed);
@@ -118,9 +142,12 @@ const Summaries::Run *Summaries::summarise(const Function &Callee,
     Made->Effort = std::min(Own->Effort, MostEffortOfCall);
     Made->IsProvisional = Own->IsProvisional;
     Made->SkippedBranch = Own->SkippedBranch;
-    if (SharesAllowance)
-      Spent.ByOthers += Allowed - ConditionTable::fuel();
-    Excess = Allowed - ConditionTable::fuel() - UsualFuelPerNode * Size;
+    int64_t Used = Allowed - ConditionTable::fuel();
+    if (!matters(Callee) && Spent.First != &Callee)
+      Spent.ByOthers += Used;
+    if (Used >= FuelOfCostlyRun)
+      Spent.ByCostlyRuns += Used;
+    Excess = Used - UsualFuelPerNode * Size;
     if (ConditionTable::fuel() <= 0) {
       RanOut += IsCoarse;
       // A coarse run asks other questions.

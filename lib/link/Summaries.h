@@ -61,10 +61,11 @@ private:
   /// What the instances of one definition have cost.
   struct Spending {
     const Function *First;
-    int64_t ByOthers = 0;
+    int64_t ByOthers = 0, ByCostlyRuns = 0;
     unsigned Exhaustions = 0; ///< The coarse runs that ran out of fuel.
   };
 
+  bool hasSpentAll(const Function &F, const Spending &Spent) const;
   const Run *find(const Function &Callee, Boundary &Call);
   const Run *summarise(const Function &Callee, Boundary &Call);
   const Run &findOrSummarise(const Function &Callee,
@@ -79,6 +80,8 @@ private:
   Members &Stored;
   bool IsExploring, IsSecond = false;
   llvm::DenseSet<const Function *> Mattering, Active, Giving, Coarse;
+  /// The functions that lead to a method, or to a value of a library's class.
+  llvm::DenseSet<const Function *> WithObjects;
   llvm::SetVector<const Function *> Unfollowed;
   std::map<Location, Spending> Spendings;
   std::deque<Fork> Forks;
