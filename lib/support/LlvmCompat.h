@@ -6,6 +6,7 @@
 
 #include "llvm/Config/llvm-config.h"
 #include <memory>
+#include <string>
 
 // Headers that moved. They are large, so each user includes its own.
 #if LLVM_VERSION_MAJOR >= 22
@@ -39,6 +40,38 @@ std::unique_ptr<Generator> makePchWriter(Instance &Compiler, Buffer Output) {
 #endif
       /*Extensions=*/{}, /*AllowASTWithErrors=*/false,
       /*IncludeTimestamps=*/false));
+}
+
+/// A clang::CompilerInstance that reads \p Files, and reports to \p Client.
+template <typename Instance, typename Invocation, typename Manager,
+          typename Consumer>
+std::unique_ptr<Instance> makeCompiler(Invocation Options, const Manager &Files,
+                                       Consumer &Client) {
+#if LLVM_VERSION_MAJOR >= 22
+  auto Compiler = std::make_unique<Instance>(std::move(Options));
+  Compiler->setVirtualFileSystem(Files->getVirtualFileSystemPtr());
+  Compiler->setFileManager(Files);
+#else
+  auto Compiler = std::make_unique<Instance>();
+  Compiler->setInvocation(std::move(Options));
+  Compiler->setFileManager(Files.get());
+#endif
+  Compiler->createDiagnostics(&Client, /*ShouldOwnClient=*/false);
+  return Compiler;
+}
+
+/// The directives that give a preprocessor the macros and the forced includes
+/// of its options, after a header that was precompiled with \p Precompiled.
+template <typename Listener, typename Options>
+std::string predefinesBeyond(Listener Reader, const Options &Precompiled) {
+  std::string Directives;
+  Reader.ReadPreprocessorOptions(Precompiled,
+#if LLVM_VERSION_MAJOR >= 22
+                                 /*ModuleFilename=*/"",
+#endif
+                                 /*ReadMacros=*/true, /*Complain=*/false,
+                                 Directives);
+  return Directives;
 }
 
 /// The clang::QualType of the class \p Class.

@@ -1,11 +1,12 @@
 #include "tool/driver/parsing/Frontend.h"
+#include "lib/support/LlvmCompat.h"
 #include "lib/support/Text.h"
-#include "tool/driver/parsing/BuiltinFiles.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace clang;
 
@@ -83,19 +84,14 @@ private:
   const ProjectRoot &Root;
 };
 
-class SingleAction : public tooling::FrontendActionFactory {
+class InvocationTaker : public tooling::ToolAction {
 public:
-  SingleAction(std::unique_ptr<FrontendAction> Action, const ProjectRoot &Root)
-      : Action(std::move(Action)), Root(Root) {}
-
-  std::unique_ptr<FrontendAction> create() override {
-    return std::move(Action);
-  }
+  InvocationTaker(InvocationUser Use, const ProjectRoot &Root)
+      : Use(Use), Root(Root) {}
 
   bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
-                     FileManager *Files,
-                     std::shared_ptr<PCHContainerOperations> Containers,
-                     DiagnosticConsumer *Diagnostics) override {
+                     FileManager *, std::shared_ptr<PCHContainerOperations>,
+                     DiagnosticConsumer *Errors) override {
     Invocation->getFrontendOpts().DisableFree = true;
     // Without carets, Clang does not print its own count of errors.
     Invocation->getDiagnosticOpts().ShowCarets = false;
@@ -103,29 +99,36 @@ public:
     // So __FILE__, and with it a summary, is the same in every checkout.
     Invocation->getLangOpts().MacroPrefixMap.emplace(Root.directory() + "/",
                                                      "");
-    return FrontendActionFactory::runInvocation(
-        std::move(Invocation), Files, std::move(Containers), Diagnostics);
+    return Use(std::move(Invocation), *Errors);
   }
 
 private:
-  std::unique_ptr<FrontendAction> Action;
+  InvocationUser Use;
   const ProjectRoot &Root;
 };
 
 } // namespace
 
-llvm::Error runFrontend(const CompileJob &Job, const ProjectRoot &Root,
-                        std::unique_ptr<FrontendAction> Action,
-                        IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
-  // Most paths are absolute by now, so a deleted build folder may do no harm.
+IntrusiveRefCntPtr<FileManager>
+makeFileManager(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                ArrayRef<BuiltinFile> Replaced) {
+  if (!Replaced.empty())
+    Files = replaceFiles(std::move(Files), Replaced);
+  return llvm::makeIntrusiveRefCnt<FileManager>(
+      FileSystemOptions(), addFiles(std::move(Files), standInHeaders()));
+}
+
+// Most paths are absolute by now, so a deleted build folder may do no harm.
+void enterDirectory(const CompileJob &Job) {
   std::ignore = llvm::sys::fs::set_current_path(Job.Directory);
-  Files = addFiles(std::move(Files), standInHeaders());
-  auto Manager = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
-                                                        std::move(Files));
-  SingleAction Factory(std::move(Action), Root);
+}
+
+llvm::Error withInvocation(const CompileJob &Job, const ProjectRoot &Root,
+                           FileManager &Files, InvocationUser Use) {
+  InvocationTaker Taker(Use, Root);
   FirstError Errors(Root);
   tooling::ToolInvocation Invocation(
-      clangCommand(Job), &Factory, Manager.get(),
+      clangCommand(Job), &Taker, &Files,
       std::make_shared<PCHContainerOperations>());
   Invocation.setDiagnosticConsumer(&Errors);
   bool Succeeded = Invocation.run();
@@ -133,6 +136,24 @@ llvm::Error runFrontend(const CompileJob &Job, const ProjectRoot &Root,
     return llvm::createStringError(Errors.Message);
   return Succeeded ? llvm::Error::success()
                    : failure("Clang did not accept its compile command");
+}
+
+llvm::Error runFrontend(const CompileJob &Job, const ProjectRoot &Root,
+                        FrontendAction &Action,
+                        IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                        ArrayRef<BuiltinFile> Replaced) {
+  enterDirectory(Job);
+  auto Manager = makeFileManager(std::move(Files), Replaced);
+  return withInvocation(Job, Root, *Manager,
+                        [&](std::shared_ptr<CompilerInvocation> Invocation,
+                            DiagnosticConsumer &Errors) {
+                          auto Compiler =
+                              compat::makeCompiler<CompilerInstance>(
+                                  std::move(Invocation), Manager, Errors);
+                          bool Succeeded = Compiler->ExecuteAction(Action);
+                          llvm::BuryPointer(std::move(Compiler));
+                          return Succeeded;
+                        });
 }
 
 } // namespace torch_tidy

@@ -4,11 +4,9 @@
 #include "tool/driver/parsing/LibrarySkipper.h"
 #include "tool/driver/parsing/LibrarySlips.h"
 #include "tool/driver/sharing/SharingGuard.h"
-#include "tool/driver/sharing/SparingReader.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -127,26 +125,12 @@ public:
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
     Compiler.getFrontendOpts().SkipFunctionBodies = true;
-    if (Request.Headers) {
-      PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
-      Options.ImplicitPCHInclude = Request.Headers->path();
-      // Clang would go by file times; we have compared contents.
-      Options.DisablePCHOrModuleValidation =
-          DisableValidationForModuleKind::PCH;
-    }
     return true;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     return std::make_unique<Summariser>(Compiler, Request, Parsed);
-  }
-
-  void ExecuteAction() override {
-    if (Request.Headers)
-      readSparingly(getCompilerInstance(),
-                    Request.Headers->manifest().Instances);
-    ASTFrontendAction::ExecuteAction();
   }
 
 private:
@@ -171,25 +155,36 @@ Unit failedUnit(const CompileJob &Job, const ProjectRoot &Root,
   return Result;
 }
 
-ParsedUnit parse(const ParseRequest &Request) {
-  const SharedHeaders *Headers = Request.Headers;
-  auto Recorder = llvm::makeIntrusiveRefCnt<InputRecorder>(
-      Headers ? ArrayRef(Headers->manifest().Inputs) : ArrayRef<Input>());
+static llvm::Error parseShared(const ParseRequest &Request,
+                               ParsedUnit &Parsed) {
+  OpenHeaders &Headers = *Request.Headers;
+  if (llvm::Error Problem =
+          Headers.parse(Request.Job, [&](CompilerInstance &Compiler) {
+            return std::make_unique<Summariser>(Compiler, Request, Parsed);
+          }))
+    return Problem;
+  Parsed.Inputs = Headers.inputs();
+  Parsed.Loaded = Headers.loaded();
+  return llvm::Error::success();
+}
+
+static llvm::Error parseAlone(const ParseRequest &Request, ParsedUnit &Parsed) {
+  auto Recorder = llvm::makeIntrusiveRefCnt<InputRecorder>();
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = Recorder;
   if (!Request.RecordsInputs)
     Files = llvm::vfs::getRealFileSystem();
-  if (Headers) {
-    Recorder->ignore(Headers->path());
-    Files = Headers->addSource(Files);
-  }
-  if (!Request.Replaced.empty())
-    Files = replaceFiles(Files, Request.Replaced);
-  ParsedUnit Parsed;
-  if (llvm::Error Problem = runFrontend(
-          Request.Job, Request.Root,
-          std::make_unique<SummariseAction>(Request, Parsed), Files))
-    return {failedUnit(Request.Job, Request.Root, std::move(Problem))};
+  SummariseAction Summarise(Request, Parsed);
+  llvm::Error Problem = runFrontend(Request.Job, Request.Root, Summarise, Files,
+                                    Request.Replaced);
   Parsed.Inputs = Recorder->inputs();
+  return Problem;
+}
+
+ParsedUnit parse(const ParseRequest &Request) {
+  ParsedUnit Parsed;
+  if (llvm::Error Problem =
+          (Request.Headers ? parseShared : parseAlone)(Request, Parsed))
+    return {failedUnit(Request.Job, Request.Root, std::move(Problem))};
   return Parsed;
 }
 

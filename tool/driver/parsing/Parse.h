@@ -6,7 +6,7 @@
 #include "lib/support/ProjectRoot.h"
 #include "tool/driver/parsing/BuiltinFiles.h"
 #include "tool/driver/parsing/SkippedCode.h"
-#include "tool/driver/sharing/SharedHeaders.h"
+#include "tool/driver/sharing/OpenHeaders.h"
 
 namespace clang {
 class ASTContext;
@@ -49,7 +49,7 @@ struct ParseRequest {
   bool SkipsLibraries = true;
   bool RecordsInputs = false;
   /// If these do not suit the file, the parse fails and says why.
-  const SharedHeaders *Headers = nullptr;
+  OpenHeaders *Headers = nullptr;
   Inspector Inspect;
   llvm::ArrayRef<BuiltinFile> Replaced; ///< Read in the place of the disk's.
 };
@@ -59,6 +59,7 @@ struct ParsedUnit {
   std::vector<Input> Inputs; ///< Beyond those of the shared headers.
   /// Whether a project file spells out the root, as an #include may.
   bool NamesRoot = false;
+  DeclarationNumbers Loaded; ///< From the shared headers.
 };
 
 /// Parses and summarises one translation unit. Call this in a worker.

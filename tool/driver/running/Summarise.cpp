@@ -38,8 +38,17 @@ struct Task {
   HeaderScan Scan;
 };
 
-/// Shared headers, which are freed when their last user is done.
 using HeadersRef = std::shared_ptr<SharedHeaders>;
+
+/// Shared headers, which are freed when their last user is done.
+struct Sharing {
+  OpenHeaders Headers;
+  size_t Unfinished = 0; ///< How many of their users are.
+
+  Sharing(HeadersRef Shared, const ProjectRoot &Root,
+          const ParseOptions &Options)
+      : Headers(std::move(Shared), Root, Options.Replaced) {}
+};
 
 class Scheduler {
 public:
@@ -161,6 +170,7 @@ private:
     std::string HeaderInputs = Checker.share(Manifest.Inputs);
     // For each folder, the key of what shows it harmless; empty if it is not.
     StringMap<std::string> Folders;
+    auto Shared = std::make_shared<Sharing>(Headers, Root, Options);
     for (Task *File : reverse(Users)) {
       std::string Conflict = Manifest.Failure;
       std::vector<std::string> SharedInputs = {HeaderInputs};
@@ -176,7 +186,7 @@ private:
         SharedInputs.push_back(Entry->second);
       }
       if (Conflict.empty())
-        queue(*File, Headers, SharedInputs, "parsed on shared headers");
+        queue(*File, Shared, SharedInputs, "parsed on shared headers");
       else
         queueAlone(*File, Conflict);
     }
@@ -190,21 +200,26 @@ private:
                      Conflict));
   }
 
-  void queue(Task &File, const HeadersRef &Headers,
+  void queue(Task &File, const std::shared_ptr<Sharing> &Shared,
              const std::vector<std::string> &SharedInputs,
              const std::string &Method) {
-    auto Work = [this, &File, Headers] {
+    if (Shared)
+      ++Shared->Unfinished;
+    auto Work = [this, &File, Shared] {
       return parse({*File.Job, *File.Settings, Root, !Options.ParsesInFull,
-                    !File.Key.empty(), Headers.get(), Options.Inspect,
-                    Options.Replaced});
+                    !File.Key.empty(), Shared ? &Shared->Headers : nullptr,
+                    Options.Inspect, Options.Replaced});
     };
-    auto Done = [this, &File, Headers, SharedInputs,
+    auto Done = [this, &File, Shared, SharedInputs,
                  Method](Expected<ParsedUnit> Parsed) {
+      // Loading pays only if it spares several workers that are yet to start.
+      if (Shared && --Shared->Unfinished > Options.Allowed.Workers && Parsed)
+        Shared->Headers.learn(Parsed->Loaded);
       if (!Parsed)
-        return Headers ? queueAlone(File, toString(Parsed.takeError()))
-                       : fail(File, Parsed.takeError());
+        return Shared ? queueAlone(File, toString(Parsed.takeError()))
+                      : fail(File, Parsed.takeError());
       // Only a parse of its own can show that a file is at fault.
-      if (Headers && !Parsed->Result.Failure.empty())
+      if (Shared && !Parsed->Result.Failure.empty())
         return queueAlone(File, Parsed->Result.Failure);
       if (!File.Key.empty() && Parsed->Result.Failure.empty())
         keep(File.Key, *Parsed, SharedInputs);
@@ -213,7 +228,7 @@ private:
     };
     // The sooner the users of shared headers finish, the sooner those are
     // freed.
-    Pool.add(Work, Done, /*IsUrgent=*/Headers != nullptr);
+    Pool.add(Work, Done, /*IsUrgent=*/Shared != nullptr);
   }
 
   void keep(StringRef Key, const ParsedUnit &Parsed,

@@ -72,9 +72,9 @@ bool isShareable(StringRef Name) {
 
 HeaderScan scanHeaders(const CompileJob &Job, const ProjectRoot &Root) {
   HeaderScan Result;
+  ScanAction Scan(Result);
   // The parse reports any error.
-  consumeError(runFrontend(Job, Root, std::make_unique<ScanAction>(Result),
-                           llvm::vfs::getRealFileSystem()));
+  consumeError(runFrontend(Job, Root, Scan, llvm::vfs::getRealFileSystem()));
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #include "tool/driver/parsing/BuiltinFiles.h"
 #include "tool/driver/parsing/Frontend.h"
 #include "tool/driver/parsing/LibrarySkipper.h"
+#include "tool/driver/sharing/FriendPruner.h"
 #include "tool/driver/sharing/SparingReader.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -102,6 +103,7 @@ public:
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(
         std::make_unique<LibrarySkipper>(PP.getSourceManager()));
+    Consumers.push_back(std::make_unique<FriendPruner>());
     Consumers.push_back(
         makeIndexingWriter(Compiler, Output, Manifest.Instances));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
@@ -188,9 +190,9 @@ HeaderManifest SharedHeaders::precompile(const ProjectRoot &Root,
   Built.Names = Names;
   auto Output = std::make_shared<PCHBuffer>();
   auto Recorder = llvm::makeIntrusiveRefCnt<InputRecorder>();
-  if (llvm::Error Problem = runFrontend(
-          job(), Root, std::make_unique<PrecompileAction>(Root, Built, Output),
-          addSource(Recorder)))
+  PrecompileAction Precompile(Root, Built, Output);
+  if (llvm::Error Problem =
+          runFrontend(job(), Root, Precompile, addSource(Recorder)))
     Built.Failure = toString(std::move(Problem));
   Built.Inputs = Recorder->inputs();
   if (Built.Failure.empty() && !Output->IsComplete)

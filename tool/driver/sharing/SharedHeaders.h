@@ -67,13 +67,14 @@ public:
   const HeaderNames &names() const { return Names; }
   const HeaderManifest &manifest() const { return Manifest; }
   std::string path() const;
+  /// What precompiles them.
+  CompileJob job() const;
 
   /// \p Files, with the file that includes the headers.
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
   addSource(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) const;
 
 private:
-  CompileJob job() const;
   std::string key() const;
 
   CompileFlags Flags;

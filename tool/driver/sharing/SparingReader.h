@@ -1,6 +1,5 @@
 /// \file
-/// Most of a parse on shared headers goes to loading declarations from them,
-/// and Clang loads many that it does not need.
+/// Clang loads many declarations from shared headers that it does not need.
 
 #ifndef TORCH_TIDY_TOOL_DRIVER_SHARING_SPARINGREADER_H
 #define TORCH_TIDY_TOOL_DRIVER_SHARING_SPARINGREADER_H
