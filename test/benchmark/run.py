@@ -67,7 +67,7 @@ def heading(ours: str, theirs: str) -> None:
 
 
 def speed_row(work: str, ours: float, theirs: float, target: str) -> None:
-    row(work, f"{ours:.2f} s", f"{theirs:.1f} s", f"{theirs / ours:,.1f}x", target)
+    row(work, f"{ours:.3f} s", f"{theirs:.1f} s", f"{theirs / ours:,.1f}x", target)
 
 
 def memory_row(work: str, ours: float, theirs: float, target: str) -> None:
@@ -129,20 +129,24 @@ def compare_with_clang_tidy(tools: Tools, sources: list[Path]) -> None:
     tidy, plugin, alone = (median(costs) for costs in zip(*runs))
     whole = statistics.mean(run[0].seconds for run in runs) * len(sources)
 
-    def edit() -> Cost:
-        sources[0].write_text(sources[0].read_text() + "// Edited.\n")
+    def edit(addition: str) -> Cost:
+        text = sources[0].read_text()
+        sources[0].write_text(text + addition.format(len(text)))
         return tools.torch_tidy()
 
     cold = tools.torch_tidy()
-    edited = repeat(edit)
+    # A comment leaves the file's summary as it was, so nothing is linked.
+    edited = repeat(lambda: edit("// Edited.\n"))
+    relinked = repeat(lambda: edit("int added{0}() {{ return {0}; }}\n"))
     unchanged = repeat(tools.torch_tidy)
 
     print(f"clang-tidy was timed on {len(sample)} of the {len(sources)} files.")
     heading("torch-tidy", "clang-tidy")
-    speed_row("One file, --no-cache", alone.seconds, tidy.seconds, ">= 1.8x")
-    speed_row(f"{FILES} files, empty cache", cold.seconds, whole, ">= 10x")
-    speed_row("Again after editing one", edited.seconds, runs[0][0].seconds, ">= 15x")
-    speed_row("Again, unchanged", unchanged.seconds, whole, ">= 1,500x")
+    speed_row("One file, --no-cache", alone.seconds, tidy.seconds, ">= 2x")
+    speed_row(f"{FILES} files, empty cache", cold.seconds, whole, ">= 40x")
+    speed_row("Again after editing one", edited.seconds, tidy.seconds, ">= 60x")
+    speed_row("Again after a change of meaning", relinked.seconds, tidy.seconds, "")
+    speed_row("Again, unchanged", unchanged.seconds, whole, ">= 8,000x")
     peak = max(alone.megabytes, cold.megabytes)
     memory_row("Peak of any worker", peak, tidy.megabytes, "<= 100%")
     memory_row(
@@ -198,13 +202,13 @@ def run_generated(options: argparse.Namespace, scratch: Path) -> None:
 
 def run_real(options: argparse.Namespace, scratch: Path) -> None:
     entries = json.loads((options.project / "compile_commands.json").read_text())
-    sources = sorted(Path(entry["directory"], entry["file"]) for entry in entries)
+    sources = sorted({Path(entry["directory"], entry["file"]) for entry in entries})
     tools = Tools(options, options.project, scratch / "cache")
     sample = spread(sources, options.sample)
     whole = statistics.mean(tools.clang_tidy(s).seconds for s in sample) * len(sources)
     print(f"clang-tidy was timed on {len(sample)} of the {len(sources)} files.")
     heading("torch-tidy", "clang-tidy")
-    speed_row("The project, empty cache", tools.torch_tidy().seconds, whole, "")
+    speed_row("The project, empty cache", tools.torch_tidy().seconds, whole, ">= 25x")
     speed_row("Again, unchanged", repeat(tools.torch_tidy).seconds, whole, "")
 
 
