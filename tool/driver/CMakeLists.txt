@@ -9,7 +9,8 @@ torch_tidy_library(tt-driver USES_CLANG
           parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
           sharing/FriendPruner.cpp sharing/HeaderScan.cpp
-          sharing/OpenHeaders.cpp sharing/SharedHeaders.cpp
+          sharing/IncludeGraph.cpp sharing/OpenHeaders.cpp
+          sharing/SharedHeaders.cpp
           sharing/SparingReader.cpp sharing/SharingGuard.cpp
           sharing/SharingPlan.cpp
           # Stored results, and whether they still hold.

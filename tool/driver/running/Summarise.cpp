@@ -123,24 +123,30 @@ private:
   void plan(ArrayRef<Task *> Files, unsigned Parses) {
     const CompileJob &Sample = *Files.front()->Job;
     CompileFlags Flags = libraryFlags(Sample);
-    std::string ListKey = Cache::key(Flags);
-    std::vector<HeaderNames> Built =
-        Store.load<std::vector<HeaderNames>>(ListKey).value_or(
-            std::vector<HeaderNames>());
+    std::string Key = Cache::key(Flags);
+    SharingHistory History =
+        Store.load<SharingHistory>(Key).value_or(SharingHistory());
+    std::vector<HeaderNames> &Built = History.Built;
     std::vector<HeaderScan> Scans;
     for (const Task *File : Files)
       Scans.push_back(File->Scan);
 
     std::vector<bool> IsShared(Files.size());
-    for (const SharingGroup &Group : planSharing(Scans, Built, Parses)) {
+    for (const SharingGroup &Group : planSharing(Scans, History, Parses)) {
       std::vector<Task *> Users;
       for (size_t Index : Group.Files) {
         Users.push_back(Files[Index]);
         IsShared[Index] = true;
       }
-      provide(
-          std::make_shared<SharedHeaders>(Flags, Group.Names, Sample.Directory),
-          Users);
+      auto Headers =
+          std::make_shared<SharedHeaders>(Flags, Group.Names, Sample.Directory);
+      if (Headers->load(Store, Checker)) {
+        queueShared(Headers, Users);
+      } else {
+        precompile(Headers, Users);
+        if (is_contained(Built, Group.Names)) // The library may have changed.
+          History.Outlines.clear();
+      }
       erase(Built, Group.Names);
       Built.insert(Built.begin(), Group.Names);
     }
@@ -148,12 +154,10 @@ private:
       if (!Shares)
         queueAlone(*File, "");
     Built.resize(std::min(Built.size(), MaxListedSets));
-    Store.store(ListKey, Built);
+    Store.store(Key, History);
   }
 
-  void provide(const HeadersRef &Headers, const std::vector<Task *> &Users) {
-    if (Headers->load(Store, Checker))
-      return queueShared(Headers, Users);
+  void precompile(const HeadersRef &Headers, const std::vector<Task *> &Users) {
     Headers->prepare();
     Pool.add([this, Headers] { return Headers->precompile(Root, Store); },
              [this, Headers, Users](Expected<HeaderManifest> Built) {

@@ -18,9 +18,10 @@ template <typename Kind> struct RedeclarationList : Redeclarable<Kind> {
 } // namespace
 
 /// Whether \p D only repeats what lookup finds without any friend's help.
+/// Two others must stay, or Clang would write it as the only declaration.
 template <typename Kind> static bool isRepetition(const Kind *D) {
-  return D && D->getPreviousDecl() && D == D->getMostRecentDecl() &&
-         !D->isThisDeclarationADefinition() &&
+  return D && D->getPreviousDecl() && !D->getPreviousDecl()->isFirstDecl() &&
+         D == D->getMostRecentDecl() && !D->isThisDeclarationADefinition() &&
          D->getDeclContext()->isFileContext() &&
          D->getPreviousDecl()->isInIdentifierNamespace(Decl::IDNS_Ordinary |
                                                        Decl::IDNS_Tag);

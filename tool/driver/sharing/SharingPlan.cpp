@@ -1,5 +1,4 @@
 #include "tool/driver/sharing/SharingPlan.h"
-#include "llvm/ADT/BitVector.h"
 
 using namespace llvm;
 
@@ -8,54 +7,6 @@ namespace {
 
 /// Precompiling headers takes about this many times as long as parsing them.
 constexpr double PrecompileCost = 1.3;
-
-/// The standard library that any of libtorch's headers brings, in bytes.
-constexpr size_t StandardLibrarySize = 2 << 20;
-
-/// libtorch's #include lines, less those under a condition.
-class IncludeGraph {
-public:
-  explicit IncludeGraph(ArrayRef<std::string> Folders) : Folders(Folders) {}
-
-  unsigned indexOf(StringRef Name);
-
-  /// The headers that \p Names bring in, themselves included.
-  BitVector closure(const HeaderNames &Names) {
-    std::vector<unsigned> Pending;
-    for (const std::string &Name : Names)
-      Pending.push_back(indexOf(Name));
-    BitVector Reached(Headers.size());
-    while (!Pending.empty()) {
-      unsigned Next = Pending.back();
-      Pending.pop_back();
-      if (!Reached[Next])
-        append_range(Pending, Headers[Next].Includes);
-      Reached.set(Next);
-    }
-    return Reached;
-  }
-
-  /// An estimate of the work of parsing \p Names.
-  double weight(const HeaderNames &Names) {
-    size_t Bytes = StandardLibrarySize;
-    BitVector Reached = closure(Names);
-    for (unsigned Index : Reached.set_bits())
-      Bytes += Headers[Index].Size;
-    return Bytes;
-  }
-
-private:
-  struct Header {
-    size_t Size = 0;
-    std::vector<unsigned> Includes;
-  };
-
-  Header read(StringRef Name);
-
-  ArrayRef<std::string> Folders;
-  StringMap<unsigned> Indices;
-  std::vector<Header> Headers;
-};
 
 struct Candidate {
   HeaderNames Names;
@@ -66,49 +17,6 @@ struct Candidate {
 
 } // namespace
 
-unsigned IncludeGraph::indexOf(StringRef Name) {
-  auto [Entry, IsNew] = Indices.try_emplace(Name, Headers.size());
-  unsigned Index = Entry->second;
-  if (IsNew) {
-    Headers.emplace_back();
-    Header Contents = read(Name);
-    Headers[Index] = std::move(Contents);
-  }
-  return Index;
-}
-
-static std::vector<StringRef> unconditionalIncludes(StringRef Text) {
-  std::vector<StringRef> Names;
-  // The conditions that come before any other directive guard the whole file.
-  bool IsAtStart = true;
-  int Depth = 0;
-  for (StringRef Line : split(Text, '\n')) {
-    if (!Line.consume_front("#"))
-      continue;
-    Line = Line.ltrim();
-    IsAtStart &= Line.starts_with("if");
-    if (!IsAtStart)
-      Depth += Line.starts_with("if") - Line.starts_with("endif");
-    if (Depth <= 0 && Line.consume_front("include <"))
-      Names.push_back(Line.split('>').first);
-  }
-  return Names;
-}
-
-IncludeGraph::Header IncludeGraph::read(StringRef Name) {
-  for (const std::string &Folder : Folders) {
-    auto Buffer = MemoryBuffer::getFile(Folder + "/" + Name);
-    if (!Buffer)
-      continue;
-    Header Result{(*Buffer)->getBufferSize()};
-    for (StringRef Included : unconditionalIncludes((*Buffer)->getBuffer()))
-      if (isShareable(Included))
-        Result.Includes.push_back(indexOf(Included));
-    return Result;
-  }
-  return {};
-}
-
 static HeaderNames sorted(HeaderNames Names) {
   sort(Names);
   return Names;
@@ -117,8 +25,8 @@ static HeaderNames sorted(HeaderNames Names) {
 /// What is built, each file's own set, and each header alone: files that differ
 /// often still have one large header in common.
 static std::vector<Candidate> findCandidates(ArrayRef<HeaderScan> Scans,
-                                             ArrayRef<HeaderNames> Built) {
-  IncludeGraph Graph(Scans.front().IncludeFolders);
+                                             SharingHistory &History) {
+  IncludeGraph Graph(Scans.front().IncludeFolders, History.Outlines);
   std::vector<Candidate> Candidates;
   std::set<HeaderNames> Seen;
   auto Add = [&](const HeaderNames &Names, double Cost) {
@@ -127,7 +35,7 @@ static std::vector<Candidate> findCandidates(ArrayRef<HeaderScan> Scans,
     double Weight = Graph.weight(Names);
     Candidates.push_back({Names, Weight, Cost * Weight});
   };
-  for (const HeaderNames &Names : Built)
+  for (const HeaderNames &Names : History.Built)
     Add(Names, 0);
   for (const HeaderScan &Scan : Scans) {
     // Of equal candidates the first wins, and one header suits more files.
@@ -146,9 +54,9 @@ static std::vector<Candidate> findCandidates(ArrayRef<HeaderScan> Scans,
 }
 
 std::vector<SharingGroup> planSharing(ArrayRef<HeaderScan> Scans,
-                                      ArrayRef<HeaderNames> Built,
+                                      SharingHistory &History,
                                       unsigned Parses) {
-  std::vector<Candidate> Candidates = findCandidates(Scans, Built);
+  std::vector<Candidate> Candidates = findCandidates(Scans, History);
   std::vector<const Candidate *> Choices(Scans.size());
   auto Saving = [&](const Candidate &Next, size_t File) {
     double Current = Choices[File] ? Choices[File]->Weight : 0;
