@@ -56,8 +56,9 @@ public:
   bool adopt(const CompilerInvocation &Own) {
     Preprocessor &PP = Compiler->getPreprocessor();
     Compiler->getLangOpts().IsHeaderFile = Own.getLangOpts().IsHeaderFile;
+    Compiler->getHeaderSearchOpts() = Own.getHeaderSearchOpts();
     ApplyHeaderSearchOptions(PP.getHeaderSearchInfo(),
-                             Own.getHeaderSearchOpts(), PP.getLangOpts(),
+                             Compiler->getHeaderSearchOpts(), PP.getLangOpts(),
                              Compiler->getTarget().getTriple());
     PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
     PreprocessorOptions Precompiled = Options;
