@@ -2,6 +2,7 @@
 #include "lib/link/Handlers.h"
 #include "lib/link/Loops.h"
 #include "lib/link/Operators.h"
+#include "lib/link/Switches.h"
 #include "lib/support/Text.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -27,6 +28,7 @@ public:
                          ? Values[Index]
                          : evaluate(F.Variables[Index].Default));
     evaluate(F.Body);
+    Choices.finish();
     // A jump into a block that was passed over is not followed any further.
     for (Condition Lost : make_second_range(Run.Left.Jumped))
       Run.Log.IsAbandoned |= !Lost.isNever();
@@ -435,18 +437,8 @@ private:
     Value Subject = evaluate(N.Subject);
     if (!arriveAt(At))
       return {};
-    const CppType &Bool = Code.type(Symbol("bool"));
-    for (const node::Case &Next : N.Cases) {
-      auto Is = [&](StringRef Operator, int64_t Limit) {
-        return Run.truth(
-            applyOperator(Run, Operator, Subject, Integer{Limit}, Bool));
-      };
-      Condition Taken = Is(">=", Next.Low) & Is("<=", Next.High);
-      Run.SkippedBranch |= !Run.Here.meets(Taken);
-      Run.Left.Jumped[Next.Label] |= Run.Here & Taken;
-      Run.Here &= ~Taken;
-    }
-    return visit(node::Jump{N.Otherwise}, At);
+    Choices.enter(N, std::move(Subject));
+    return Null{};
   }
 
   Value visit(const node::Jump &N, const Node &) {
@@ -460,6 +452,7 @@ private:
   }
 
   Value visit(const node::Label &N, const Node &At) {
+    Choices.arriveAt(N.Id);
     if (auto Arrived = Run.Left.Jumped.find(N.Id);
         Arrived != Run.Left.Jumped.end()) {
       Run.Here |= Arrived->second;
@@ -523,6 +516,7 @@ private:
   const Program &Code;
   const Function &F;
   LoopCounters Counters{F};
+  Switches Choices{Run};
   Value This;
   std::vector<ObjectId> Variables; ///< 0, which is Result, if not yet declared.
   /// The paths that came to each label that a jump goes back to.

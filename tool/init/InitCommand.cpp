@@ -81,6 +81,8 @@ static std::string firstConfiguration(const Analysis &Run) {
         "'torch-tidy'.");
     return Yaml;
   }
+  if (!Run.Result.Problems.empty())
+    Say("Some code was not analysed, so there may be more places than these.");
   Say("Next, uncomment 'models:' and each place that you have a model for, and "
       "put");
   Say("its file for MODEL. 'torch-tidy' then proves each access against that "
@@ -114,14 +116,17 @@ static Expected<ExitStatus> runInit() {
     return Run.takeError();
   if (Error Problem = refuseExisting(Run->Root))
     return Problem;
+  printProblems(Run->Result.Problems);
+  bool IsWhole = Run->Result.Problems.empty();
+  // It would say that there is nothing to bind, and then could not be replaced.
+  if (!IsWhole && placesToBind(Run->Result.Seen).empty())
+    return failure("nothing was written, as the rest has no place to bind");
   std::string File = Run->Root.absolute(ConfigNames[0]),
               Yaml = firstConfiguration(*Run);
   if (Error Problem = writeOutput(File, Yaml))
     return Problem;
-  printProblems(Run->Result.Problems);
   outs() << "torch-tidy: wrote " << printable(File) << ":\n\n" << Yaml;
-  return Run->Result.Problems.empty() ? ExitStatus::Clean
-                                      : ExitStatus::Incomplete;
+  return IsWhole ? ExitStatus::Clean : ExitStatus::Incomplete;
 }
 
 } // namespace torch_tidy
