@@ -1,10 +1,15 @@
 #include "lib/link/Switches.h"
+#include "lib/link/Coarse.h"
 #include "lib/link/Operators.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace torch_tidy {
+
+/// Cases that are not in order of value turn on each other's tests, and still
+/// multiply. So a coarse run follows no more than this many exactly.
+constexpr size_t MostExactCases = 8;
 
 void Switches::enter(const node::Switch &Jumps, Value Subject) {
   Entered &Switch = All[Jumps.Otherwise];
@@ -28,6 +33,8 @@ void Switches::testDownTo(Entered &Switch, size_t Case) {
   while (Switch.Untested > Case) {
     const node::Case &Next = Switch.Jumps->Cases[--Switch.Untested];
     Condition Taken = Is(">=", Next.Low) & Is("<=", Next.High);
+    if (Run.IsCoarse && Switch.Jumps->Cases.size() > MostExactCases)
+      Taken = coarsen(Run, Taken);
     Run.SkippedBranch |= !Run.Here.meets(Taken);
     Run.Left.Jumped[Next.Label] |= Run.Here & Taken;
     Run.Here &= ~Taken;
