@@ -202,10 +202,12 @@ def run_generated(options: argparse.Namespace, scratch: Path) -> None:
 
 def run_real(options: argparse.Namespace, scratch: Path) -> None:
     entries = json.loads((options.project / "compile_commands.json").read_text())
-    sources = sorted({Path(entry["directory"], entry["file"]) for entry in entries})
+    sources = sorted(Path(entry["directory"], entry["file"]) for entry in entries)
     tools = Tools(options, options.project, scratch / "cache")
     sample = spread(sources, options.sample)
-    whole = statistics.mean(tools.clang_tidy(s).seconds for s in sample) * len(sources)
+    # clang-tidy parses a file once for each of its entries.
+    each = [tools.clang_tidy(s).seconds / sources.count(s) for s in sample]
+    whole = statistics.mean(each) * len(sources)
     print(f"clang-tidy was timed on {len(sample)} of the {len(sources)} files.")
     heading("torch-tidy", "clang-tidy")
     speed_row("The project, empty cache", tools.torch_tidy().seconds, whole, ">= 25x")

@@ -24,7 +24,7 @@ torch_tidy_library(tt-driver USES_CLANG
 # Clang looks for a standard library around the compiler, which need not exist.
 if(TORCH_TIDY_PORTABLE)
   set(compiler /usr/bin/clang++)
-  set(resources lib/torch-tidy/clang)
+  set(resources libexec/torch-tidy/clang)
 else()
   set(compiler ${LLVM_TOOLS_BINARY_DIR}/clang++)
   set(resources ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})

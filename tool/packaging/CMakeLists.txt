@@ -5,14 +5,15 @@ if(TARGET torch-tidy-clangd)
   list(APPEND programs torch-tidy-clangd)
 endif()
 if(TORCH_TIDY_PORTABLE)
-  set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../lib/torch-tidy)
+  # Not under lib, which `pip install --target` leaves out.
+  set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../libexec/torch-tidy)
   # An RPATH wins over LD_LIBRARY_PATH, which users of libtorch often set.
   foreach(program IN LISTS programs)
     target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
   endforeach()
   # Debian's is a link.
   file(REAL_PATH ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include clang_headers)
-  install(DIRECTORY ${clang_headers}/ DESTINATION lib/torch-tidy/clang/include)
+  install(DIRECTORY ${clang_headers}/ DESTINATION libexec/torch-tidy/clang/include)
 else()
   # An LLVM outside the loader's path is still found.
   set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,5 +1,6 @@
 #include "tool/driver/sharing/OpenHeaders.h"
 #include "lib/support/LlvmCompat.h"
+#include "lib/support/Text.h"
 #include "tool/driver/parsing/Frontend.h"
 #include "tool/driver/sharing/SparingReader.h"
 #include "clang/Basic/Stack.h"
@@ -16,6 +17,19 @@
 using namespace clang;
 
 namespace torch_tidy {
+
+/// As options, the macros by which -fPIC and its kin show.
+static std::vector<std::pair<std::string, bool>>
+macrosOfCodeModel(const LangOptions &Language) {
+  std::vector<std::pair<std::string, bool>> Macros;
+  for (StringRef Name : {"__PIC__", "__pic__", "__PIE__", "__pie__"}) {
+    Macros.emplace_back(Name, /*IsUndefinition=*/true);
+    if (Language.PICLevel &&
+        (Language.PIE || Name.equals_insensitive("__pic__")))
+      Macros.emplace_back(text("{0}={1}", Name, +Language.PICLevel), false);
+  }
+  return Macros;
+}
 
 class OpenHeaders::Reading : public ASTDeserializationListener {
 public:
@@ -62,7 +76,8 @@ public:
                              Compiler->getTarget().getTriple());
     PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
     PreprocessorOptions Precompiled = Options;
-    Options.Macros = Own.getPreprocessorOpts().Macros;
+    Options.Macros = macrosOfCodeModel(Own.getLangOpts());
+    llvm::append_range(Options.Macros, Own.getPreprocessorOpts().Macros);
     Options.Includes = Own.getPreprocessorOpts().Includes;
     PP.setPredefines(
         compat::predefinesBeyond(SimpleASTReaderListener(PP), Precompiled));

@@ -136,6 +136,10 @@ CompileFlags libraryFlags(const CompileJob &Job) {
     return Macro.ends_with("_EXPORTS") ||
            Macro.starts_with("-DTORCH_EXTENSION_NAME=");
   });
+  // So a library's files can share with a program's, which add only __PIE__.
+  llvm::erase(Flags.Others, "-fPIC");
+  llvm::erase(Flags.Others, "-fPIE");
+  Flags.Others.insert(Flags.Others.begin(), "-fPIC");
   Flags.ForcedIncludes.clear();
   return Flags;
 }
