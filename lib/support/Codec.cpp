@@ -1,11 +1,14 @@
 #include "lib/support/Codec.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/LEB128.h"
 
 namespace torch_tidy::codec {
 
 void Writer::writeNumber(uint64_t Number) {
   uint8_t Buffer[10];
-  Bytes.append(Buffer, Buffer + llvm::encodeULEB128(Number, Buffer));
+  for (uint8_t Byte :
+       llvm::ArrayRef(Buffer, llvm::encodeULEB128(Number, Buffer)))
+    Bytes.push_back(char(Byte));
 }
 
 void Writer::writeText(llvm::StringRef Text) {

@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -33,7 +34,8 @@ void noteProjectFiles(const SourceManager &SM, const ProjectRoot &Root,
 }
 
 /// An edit that changes no code, and moves none, leaves this as it is.
-std::string digestForLinking(Summary Contents) {
+std::string digestForLinking(Summary &Contents) {
+  llvm::SaveAndRestore Hashed(Contents.Files);
   for (SourceFile &File : Contents.Files)
     File.Hash = 0;
   return digest(encode(Contents));

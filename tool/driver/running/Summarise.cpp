@@ -235,18 +235,19 @@ private:
     Pool.add(Work, Done, /*IsUrgent=*/Shared != nullptr);
   }
 
-  void keep(StringRef Key, const ParsedUnit &Parsed,
+  void keep(StringRef Key, ParsedUnit &Parsed,
             std::vector<std::string> SharedInputs) {
     std::vector<Input> Own, Others;
     for (const Input &Next : Parsed.Inputs)
       (isWithin(Root.directory(), Next.Path.text()) ? Own : Others)
           .push_back(Next);
     SharedInputs.push_back(Checker.share(Others));
-    CachedUnit Entry{Parsed.Result, Checker.marked(std::move(Own)),
+    CachedUnit Entry{std::move(Parsed.Result), Checker.marked(std::move(Own)),
                      std::move(SharedInputs)};
-    if (Parsed.NamesRoot || Movable.appearIn(encode(Parsed.Result)))
+    if (Parsed.NamesRoot || Movable.appearIn(encode(Entry.Result)))
       Entry.TiedTo = Movable.folders();
     Store.store(Key, Entry);
+    Parsed.Result = std::move(Entry.Result);
   }
 
   void fail(Task &File, Error Reason) {
