@@ -64,8 +64,11 @@ void Collector::visit(const Decl &D) {
     for (const VarDecl *Instance : Template->specializations())
       visit(*Instance);
   } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
-    if (Friend->getFriendDecl())
-      visit(*Friend->getFriendDecl());
+    // A class is visited where it is defined, which may be in a library.
+    if (const Decl *Named = Friend->getFriendDecl();
+        Named && Named->getAsFunction() &&
+        Named->getAsFunction()->isThisDeclarationADefinition())
+      visit(*Named);
   } else if (const auto *Record = dyn_cast<CXXRecordDecl>(&D)) {
     addWrittenMethods(Ids, *Record, Result.WrittenMethods);
     visitClass(*Record);

@@ -56,7 +56,7 @@ static Ruling extreme(LibraryCall &C) {
             : Left.only<Integer>()->Number < Right.only<Integer>()->Number));
   return C.Run.each(Left, [&](const Datum &A) {
     return C.Run.each(Right, [&](const Datum &B) {
-      return C.Run.derive(C.result(), Symbol(C.name()), {A, B});
+      return deriveNumber(C.Run, C.name(), A, B, C.result());
     });
   });
 }

@@ -118,7 +118,10 @@ Unknown Boundary::unknown(Unknown Item) {
   if (IsNew) {
     Vacancies.push_back(Item);
     const Unknowns::Origin &From = Caller.Symbols.originOf(Item.Id);
-    Bounds Range = Item.Offset ? Bounds{} : From.Range;
+    Bounds Range = Caller.Symbols.rangeOf(Item);
+    // Or else each step of a counter would need a run of its own.
+    if (Item.Offset && !Range.isTelling())
+      Range = {};
     // Where it was lost is left out: the first caller's place stands for all.
     Key(From.Why->Is);
     Key(From.Why->IsUnset);

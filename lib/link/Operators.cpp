@@ -203,6 +203,35 @@ static Value advance(Frame &Run, Pointer Address, const Datum &Steps,
   return Run.Symbols.fresh(Why);
 }
 
+static std::optional<Bounds> rangeOf(Frame &Run, const Datum &Item) {
+  if (const auto *Known = Item.as<Integer>())
+    return Bounds{Known->Number, Known->Number};
+  if (const auto *Vacant = Item.as<Unknown>())
+    return Run.Symbols.rangeOf(*Vacant);
+  return std::nullopt;
+}
+
+static bool areIndependent(Frame &Run, const Datum &A, const Datum &B) {
+  const auto *X = A.as<Unknown>(), *Y = B.as<Unknown>();
+  return !X || !Y ||
+         none_of(Run.Symbols.originOf(X->Id).Sources, [&](UnknownId Source) {
+           return is_contained(Run.Symbols.originOf(Y->Id).Sources, Source);
+         });
+}
+
+Value deriveNumber(Frame &Run, StringRef Operator, const Datum &A,
+                   const Datum &B, const CppType &T) {
+  std::optional<Bounds> Left = rangeOf(Run, A), Right = rangeOf(Run, B);
+  const Cause *Why = worstOf(Run, A, B);
+  if (T.Is != CppType::Integer || !Left || !Right || !Why)
+    return Run.derive(T, Symbol(Operator), {A, B});
+  Image Result =
+      imageOf(Operator, *Left, *Right, boundsOf(T), areIndependent(Run, A, B));
+  if (Why->Is == Cause::Input && !Result.IsFilled)
+    Why = Run.lostHere("which values this calculation can give is not known");
+  return Run.Symbols.derive(Symbol(Operator), {A, B}, Why, Result.Range);
+}
+
 static Value calculate(Frame &Run, StringRef Operator, Datum A, Datum B,
                        const CppType &T) {
   bool Adds = Operator == "+", Subtracts = Operator == "-";
@@ -226,7 +255,7 @@ static Value calculate(Frame &Run, StringRef Operator, Datum A, Datum B,
       Vacant && Right && (Adds || Subtracts))
     if (auto Offset = calculate(Operator, Vacant->Offset, Right->Number))
       return Unknown{Vacant->Id, *Offset};
-  return Run.derive(T, Symbol(Operator), {A, B});
+  return deriveNumber(Run, Operator, A, B, T);
 }
 
 static Value memberAt(Frame &Run, const Value &Object, const Value &Member) {
@@ -355,6 +384,11 @@ Value convertNumber(Frame &Run, const Value &Item, const CppType &T) {
                     IsNegative,
                     Run.Symbols.fresh(Run.lostHere("it wraps round"), Range),
                     One);
+            if (std::optional<Bounds> Own = rangeOf(Run, One);
+                One.is<Unknown>() && Own->isTelling() &&
+                (Own->Low < Range.Low || Own->High > Range.High) &&
+                Run.causeOf(One)->Is != Cause::Input)
+              return Run.derive(T, T.Id, One);
             if ((Number && T.Is != CppType::Real &&
                  Number->Number >= Range.Low && Number->Number <= Range.High) ||
                 (One.is<Unknown>() && T.Is != CppType::Character) ||

@@ -13,6 +13,10 @@ namespace torch_tidy {
 Value applyOperator(Frame &Run, llvm::StringRef Operator, const Value &Left,
                     const Value &Right, const CppType &T);
 
+/// The unknown result of such an operator, or of `min` or `max`.
+Value deriveNumber(Frame &Run, llvm::StringRef Operator, const Datum &A,
+                   const Datum &B, const CppType &T);
+
 /// The value of an Integer or a Real.
 std::optional<double> realOf(const Datum &Item);
 

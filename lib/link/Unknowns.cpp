@@ -65,6 +65,16 @@ Unknown Unknowns::derive(Symbol Operation, ArrayRef<Datum> Operands,
   return {Known->second};
 }
 
+Bounds Unknowns::rangeOf(Unknown Item) const {
+  Bounds Range = originOf(Item.Id).Range;
+  std::optional<int64_t> Low = checkedAdd(Range.Low, Item.Offset),
+                         High = checkedAdd(Range.High, Item.Offset);
+  // The largest number may stand for larger ones.
+  return Low && High && (!Item.Offset || Range.High != INT64_MAX)
+             ? Bounds{*Low, *High, Range.Step}
+             : Bounds{};
+}
+
 Condition Unknowns::newVariable(UnknownId Subject,
                                 std::variant<int64_t, Symbol> Against) {
   Tests.push_back({Subject, Against, Now});
@@ -78,6 +88,11 @@ Condition Unknowns::less(Unknown Subject, int64_t Limit) {
   Bounds Range = originOf(Subject.Id).Range;
   if (*Own <= Range.Low || *Own > Range.High)
     return Condition::when(*Own > Range.Low);
+  // No value lies between the steps, so the limit is as good as the next one.
+  if (uint64_t Past = (uint64_t(*Own) - Range.Low) % Range.Step)
+    Own = checkedAdd(*Own, int64_t(Range.Step - Past));
+  if (!Own || *Own > Range.High)
+    return Condition::always();
 
   std::map<int64_t, Condition> &Below = Asked[Subject.Id].Below;
   auto Above = Below.lower_bound(*Own);

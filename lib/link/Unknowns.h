@@ -1,6 +1,7 @@
 #ifndef TORCH_TIDY_LIB_LINK_UNKNOWNS_H
 #define TORCH_TIDY_LIB_LINK_UNKNOWNS_H
 
+#include "lib/link/Bounds.h"
 #include "lib/link/Value.h"
 #include <deque>
 #include <map>
@@ -11,12 +12,6 @@ namespace torch_tidy {
 constexpr VariableId ModelVariables = WorldVariables / 2;
 /// The variables from WorldVariables to this stand for a caller's conditions.
 constexpr VariableId FirstOwnVariable = 1 << 20;
-
-/// The values that an integer can have.
-struct Bounds {
-  int64_t Low = INT64_MIN, High = INT64_MAX;
-};
-constexpr Bounds Boolean{0, 1};
 
 /// The unknowns of one run of a function, and the variables that stand for the
 /// answers to tests of them.
@@ -60,6 +55,8 @@ public:
   const Origin &originOf(UnknownId Id) const {
     return Id & FromCaller ? Given[Id & ~FromCaller] : Own[Id];
   }
+  /// With its offset; any number, if that overflows.
+  Bounds rangeOf(Unknown Item) const;
   const Test &testOf(VariableId Variable) const {
     return Tests[Variable - FirstOwnVariable];
   }
