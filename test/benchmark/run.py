@@ -176,7 +176,9 @@ def measure_growth(tools: Tools, sources: list[Path], flags: list[str]) -> None:
 
     def check_files(count: int) -> float:
         folder = tools.database.with_name(f"files{count}")
-        write_project(folder, count, flags)
+        # The cache would know the same text in any folder.
+        for source in write_project(folder, count, flags):
+            source.write_text(f"// Of {count}.\n{source.read_text()}")
         return replace(tools, database=folder).torch_tidy().seconds
 
     # The headers are precompiled by now, so their cost hides no growth.

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -42,6 +43,25 @@ static void limitMemory(unsigned Megabytes) {
   setrlimit(RLIMIT_DATA, &Limit);
 }
 
+/// Clang spends about a twentieth of its time on the faults and misses of small
+/// pages. What is set aside here takes no memory until it is used.
+static void preferHugePages(unsigned MegabyteLimit) {
+  constexpr int Megabyte = 1 << 20, Reserved = 512;
+  if (MegabyteLimit && MegabyteLimit < 2 * Reserved)
+    return;
+  // Only the part of the heap that exists can be advised, so make it grow.
+  auto *Start = static_cast<char *>(sbrk(0));
+  mallopt(M_MMAP_THRESHOLD, 32 * Megabyte);
+  mallopt(M_TOP_PAD, Reserved * Megabyte);
+  void *volatile Growth = malloc(size_t(16) * Megabyte);
+  madvise(Start, static_cast<char *>(sbrk(0)) - Start, MADV_HUGEPAGE);
+  // Large tables stay out of it, as each would leave a hole when it grows.
+  mallopt(M_MMAP_THRESHOLD, Megabyte);
+  mallopt(M_TOP_PAD, Megabyte);
+  mallopt(M_TRIM_THRESHOLD, 2 * Reserved * Megabyte);
+  free(Growth);
+}
+
 [[noreturn]] static void runWorker(const std::function<std::string()> &Work,
                                    pid_t Parent, int Pipe,
                                    const Limits &Allowed) {
@@ -60,6 +80,7 @@ static void limitMemory(unsigned Megabytes) {
   limitMemory(Allowed.Megabytes);
   // One thread works at a time, and an arena of its own grows a page per call.
   mallopt(M_ARENA_MAX, 1);
+  preferHugePages(Allowed.Megabytes);
   raw_fd_ostream Output(Pipe, /*shouldClose=*/false);
   Output << Work();
   Output.flush();

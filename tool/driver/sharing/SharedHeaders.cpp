@@ -193,6 +193,8 @@ HeaderManifest SharedHeaders::precompile(const ProjectRoot &Root,
   HeaderManifest Built;
   Built.Names = Names;
   auto Output = std::make_shared<PCHBuffer>();
+  // To grow, it would be copied when memory is at its peak.
+  Output->Data.reserve(128 << 20);
   auto Recorder = llvm::makeIntrusiveRefCnt<InputRecorder>();
   PrecompileAction Precompile(Root, Built, Output);
   if (llvm::Error Problem =

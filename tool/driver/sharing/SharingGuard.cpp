@@ -15,6 +15,9 @@ class UseFinder : public RecursiveASTVisitor<UseFinder> {
 public:
   explicit UseFinder(SharingGuard &Guard) : Guard(Guard) {}
 
+  bool shouldVisitTemplateInstantiations() const { return true; }
+  bool shouldVisitImplicitCode() const { return true; }
+
   bool VisitDeclRefExpr(DeclRefExpr *E) {
     return use(E->getFoundDecl(), E->getLocation());
   }
@@ -91,11 +94,10 @@ void SharingGuard::reach(unsigned File, SourceLocation At) {
     reach(Included, At);
 }
 
-std::optional<unsigned> SharingGuard::firstMissingHeader() const {
-  for (unsigned Header : Manifest.Files.front().Includes)
-    if (ReachedAt[Header].isInvalid())
-      return Header;
-  return std::nullopt;
+void SharingGuard::rejectIfMissing(std::optional<unsigned> File) {
+  if (!HasReachedAll && File && ReachedAt[*File].isInvalid())
+    reject(text("it does not include {0}, and uses something from it",
+                Manifest.Files[*File].Path));
 }
 
 void SharingGuard::InclusionDirective(SourceLocation Hash, const Token &,
@@ -110,7 +112,10 @@ void SharingGuard::InclusionDirective(SourceLocation Hash, const Token &,
   if (isLibtorch(*Index))
     Arrivals.push_back(Hash);
   reach(*Index, Hash);
-  HasReachedAll = !firstMissingHeader();
+  HasReachedAll =
+      llvm::all_of(Manifest.Files.front().Includes, [&](unsigned Header) {
+        return ReachedAt[Header].isValid();
+      });
 }
 
 void SharingGuard::noteChange(const Token &Name, const MacroInfo *Old) {
@@ -154,27 +159,42 @@ void SharingGuard::checkChangedMacros(unsigned File) {
 
 void SharingGuard::checkMacroUse(const Token &Name,
                                  const MacroDefinition &Macro) {
-  if (HasReachedAll || !Macro || Libraries.contains(Name.getLocation()))
+  if (HasReachedAll || !Macro)
     return;
   std::optional<unsigned> File =
       fileAt(Macro.getMacroInfo()->getDefinitionLoc());
-  if (File && ReachedAt[*File].isInvalid())
+  if (!File || ReachedAt[*File].isValid())
+    return;
+  if (Libraries.contains(Name.getLocation()))
+    UsedByLibraries.insert(*File);
+  else
     reject(text("it uses the name {0} before {1} makes it a macro",
                 Name.getIdentifierInfo()->getName(),
                 Manifest.Files[*File].Path));
 }
 
 void SharingGuard::checkUse(const Decl *Used, SourceLocation Where) {
-  std::optional<unsigned> Late;
+  // Clang declares a builtin where it is first used.
+  if (Used->isImplicit() &&
+      Used->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return;
+  if (const auto *Tag = dyn_cast<TagDecl>(Used); Tag && Tag->getDefinition())
+    rejectIfMissing(fileAt(Tag->getDefinition()->getLocation()));
+  std::optional<unsigned> Late, Missing;
   for (const Decl *Declaration : Used->redecls()) {
-    Late = fileAt(Declaration->getLocation());
-    if (!Late || !isLibtorch(*Late) ||
-        SM.isBeforeInTranslationUnit(ReachedAt[*Late], Where))
+    std::optional<unsigned> File = fileAt(Declaration->getLocation());
+    if (File && ReachedAt[*File].isInvalid())
+      Missing = File;
+    else if (!File || !isLibtorch(*File) ||
+             SM.isBeforeInTranslationUnit(ReachedAt[*File], Where))
       return;
+    else
+      Late = File;
   }
   if (Late)
     reject(text("it uses a declaration from {0} before it includes that",
                 Manifest.Files[*Late].Path));
+  rejectIfMissing(Missing);
 }
 
 void SharingGuard::noteDeclaration(Decl *D) {
@@ -183,18 +203,19 @@ void SharingGuard::noteDeclaration(Decl *D) {
 }
 
 void SharingGuard::finish() {
-  if (std::optional<unsigned> Missing = firstMissingHeader())
-    return reject(
-        text("it does not include {0}", Manifest.Files[*Missing].Path));
+  for (unsigned File : UsedByLibraries)
+    rejectIfMissing(File);
   for (Decl *D : Declarations) {
     SourceRange Range = SM.getExpansionRange(D->getSourceRange()).getAsRange();
-    if (Range.isInvalid() || Arrivals.empty() ||
-        SM.isBeforeInTranslationUnit(Arrivals.back(), Range.getBegin()))
+    if (Range.isInvalid())
       continue;
     for (SourceLocation Arrival : Arrivals)
       if (SM.isPointWithin(Arrival, Range.getBegin(), Range.getEnd()))
         reject("it includes them inside a declaration");
-    UseFinder(*this).TraverseDecl(D);
+    if (!HasReachedAll ||
+        (!Arrivals.empty() &&
+         !SM.isBeforeInTranslationUnit(Arrivals.back(), Range.getBegin())))
+      UseFinder(*this).TraverseDecl(D);
   }
 }
 

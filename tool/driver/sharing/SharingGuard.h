@@ -4,6 +4,7 @@
 #include "lib/collect/LibraryFiles.h"
 #include "tool/driver/sharing/SharedHeaders.h"
 #include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang {
 class Decl;
@@ -18,9 +19,10 @@ namespace torch_tidy {
 /// The precompiled header puts all of its files before the first line. This
 /// follows the file's own #includes to learn where each would really have come,
 /// and finds a conflict unless
-///   - the file includes them all, and outside any declaration;
-///   - no macro that is set before one comes is a name that they use; and
-///   - nothing before one comes uses a macro or a declaration from it.
+///   - the file includes them outside any declaration;
+///   - no macro that is set before one comes is a name that they use;
+///   - nothing before one comes uses a macro or a declaration from it; and
+///   - nothing at all does, if it never comes.
 class SharingGuard : public clang::PPCallbacks {
 public:
   SharingGuard(clang::Preprocessor &PP, const HeaderManifest &Manifest,
@@ -82,7 +84,7 @@ private:
   std::optional<unsigned> fileAt(clang::SourceLocation Loc) const;
   bool isLibtorch(unsigned File);
   void reach(unsigned File, clang::SourceLocation At);
-  std::optional<unsigned> firstMissingHeader() const;
+  void rejectIfMissing(std::optional<unsigned> File);
   void noteChange(const clang::Token &Name, const clang::MacroInfo *Old);
   void checkChangedMacros(unsigned File);
   void checkMacroUse(const clang::Token &Name,
@@ -101,6 +103,8 @@ private:
   /// The #includes that brought more of libtorch.
   std::vector<clang::SourceLocation> Arrivals;
   bool HasReachedAll = false;
+  /// The files whose macros a library used before they came.
+  llvm::SetVector<unsigned> UsedByLibraries;
   llvm::MapVector<const clang::IdentifierInfo *, ChangedMacro> Changed;
   std::vector<clang::Decl *> Declarations;
 };

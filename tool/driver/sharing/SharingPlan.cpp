@@ -25,8 +25,8 @@ static HeaderNames sorted(HeaderNames Names) {
 /// What is built, each file's own set, and each header alone: files that differ
 /// often still have one large header in common.
 static std::vector<Candidate> findCandidates(ArrayRef<HeaderScan> Scans,
-                                             SharingHistory &History) {
-  IncludeGraph Graph(Scans.front().IncludeFolders, History.Outlines);
+                                             ArrayRef<HeaderNames> Built,
+                                             IncludeGraph &Graph) {
   std::vector<Candidate> Candidates;
   std::set<HeaderNames> Seen;
   auto Add = [&](const HeaderNames &Names, double Cost) {
@@ -35,7 +35,7 @@ static std::vector<Candidate> findCandidates(ArrayRef<HeaderScan> Scans,
     double Weight = Graph.weight(Names);
     Candidates.push_back({Names, Weight, Cost * Weight});
   };
-  for (const HeaderNames &Names : History.Built)
+  for (const HeaderNames &Names : Built)
     Add(Names, 0);
   for (const HeaderScan &Scan : Scans) {
     // Of equal candidates the first wins, and one header suits more files.
@@ -53,10 +53,33 @@ static std::vector<Candidate> findCandidates(ArrayRef<HeaderScan> Scans,
   return Candidates;
 }
 
+/// Moves files that have little company to a set with more than they include.
+/// That may prove not to suit them, so no large group takes the risk.
+static void lodgeStragglers(ArrayRef<HeaderScan> Scans, IncludeGraph &Graph,
+                            MutableArrayRef<const Candidate *> Choices) {
+  constexpr size_t MostInSmallGroup = 3;
+  MapVector<const Candidate *, size_t> Sizes;
+  for (const Candidate *Choice : Choices)
+    ++Sizes[Choice];
+  for (auto [Host, Size] : Sizes) {
+    if (!Host || Size <= MostInSmallGroup)
+      continue;
+    BitVector Reached = Graph.closure(Host->Names);
+    for (auto [Scan, Choice] : zip_equal(Scans, Choices))
+      if ((!Choice ||
+           (Choice->Cost > 0 && Sizes.lookup(Choice) <= MostInSmallGroup)) &&
+          all_of(Scan.Names,
+                 [&](StringRef Name) { return Reached[Graph.indexOf(Name)]; }))
+        Choice = Host;
+  }
+}
+
 std::vector<SharingGroup> planSharing(ArrayRef<HeaderScan> Scans,
                                       SharingHistory &History,
                                       unsigned Parses) {
-  std::vector<Candidate> Candidates = findCandidates(Scans, History);
+  IncludeGraph Graph(Scans.front().IncludeFolders, History.Outlines);
+  std::vector<Candidate> Candidates =
+      findCandidates(Scans, History.Built, Graph);
   std::vector<const Candidate *> Choices(Scans.size());
   auto Saving = [&](const Candidate &Next, size_t File) {
     double Current = Choices[File] ? Choices[File]->Weight : 0;
@@ -80,6 +103,10 @@ std::vector<SharingGroup> planSharing(ArrayRef<HeaderScan> Scans,
       if (Saving(*Best, File) > 0)
         Choices[File] = Best;
   }
+
+  // A file that is being edited gets headers that are sure to suit it.
+  if (Parses == 1)
+    lodgeStragglers(Scans, Graph, Choices);
 
   MapVector<const Candidate *, std::vector<size_t>> Users;
   for (auto [File, Choice] : enumerate(Choices))
