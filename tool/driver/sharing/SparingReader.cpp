@@ -154,7 +154,8 @@ private:
 
 std::unique_ptr<ASTConsumer>
 makeIndexingWriter(CompilerInstance &Compiler,
-                   std::shared_ptr<PCHBuffer> Output, InstanceIndex &Index) {
+                   const std::shared_ptr<PCHBuffer> &Output,
+                   InstanceIndex &Index) {
   auto Writer = compat::makePchWriter<OpenPchWriter>(Compiler, Output);
   auto Numbers = std::make_unique<Indexer>(Writer->getWriter(), *Output, Index);
   std::vector<std::unique_ptr<ASTConsumer>> Consumers;

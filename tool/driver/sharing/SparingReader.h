@@ -16,7 +16,7 @@ using InstanceIndex = std::vector<uint64_t>;
 /// Precompiles what \p Compiler parses into \p Output, and fills in \p Index.
 std::unique_ptr<clang::ASTConsumer>
 makeIndexingWriter(clang::CompilerInstance &Compiler,
-                   std::shared_ptr<clang::PCHBuffer> Output,
+                   const std::shared_ptr<clang::PCHBuffer> &Output,
                    InstanceIndex &Index);
 
 /// Call this once \p Compiler has opened that header, and before it parses.
