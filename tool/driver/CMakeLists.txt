@@ -8,7 +8,7 @@ torch_tidy_library(tt-driver USES_CLANG
           parsing/LibrarySkipper.cpp parsing/LibrarySlips.cpp parsing/Parse.cpp
           parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
-          sharing/FriendPruner.cpp sharing/HeaderScan.cpp
+          sharing/HeaderScan.cpp
           sharing/IncludeGraph.cpp sharing/OpenHeaders.cpp
           sharing/SharedHeaders.cpp
           sharing/SparingReader.cpp sharing/SharingGuard.cpp

@@ -4,7 +4,6 @@
 #include "tool/driver/parsing/BuiltinFiles.h"
 #include "tool/driver/parsing/Frontend.h"
 #include "tool/driver/parsing/LibrarySkipper.h"
-#include "tool/driver/sharing/FriendPruner.h"
 #include "tool/driver/sharing/SparingReader.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -103,7 +102,6 @@ public:
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     Consumers.push_back(
         std::make_unique<LibrarySkipper>(PP.getSourceManager()));
-    Consumers.push_back(std::make_unique<FriendPruner>());
     Consumers.push_back(
         makeIndexingWriter(Compiler, Output, Manifest.Instances));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
