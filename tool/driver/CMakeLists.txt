@@ -8,11 +8,9 @@ torch_tidy_library(tt-driver USES_CLANG
           parsing/LibrarySkipper.cpp parsing/LibrarySlips.cpp parsing/Parse.cpp
           parsing/SkippedCode.cpp
           # libtorch's headers, precompiled once for many files.
-          sharing/HeaderScan.cpp
-          sharing/IncludeGraph.cpp sharing/OpenHeaders.cpp
-          sharing/SharedHeaders.cpp
-          sharing/SparingReader.cpp sharing/SharingGuard.cpp
-          sharing/SharingPlan.cpp
+          sharing/HeaderScan.cpp sharing/IncludeGraph.cpp sharing/OpenHeaders.cpp
+          sharing/SharedHeaders.cpp sharing/SharingGuard.cpp
+          sharing/SharingPlan.cpp sharing/SparingReader.cpp
           # Stored results, and whether they still hold.
           cache/Cache.cpp cache/Inputs.cpp cache/Places.cpp
           # A whole run: workers, configurations, shards and linking.

@@ -1,5 +1,6 @@
 #include "tool/report/Display.h"
 #include "lib/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -72,7 +73,8 @@ std::string utf8(StringRef Text) {
 }
 
 std::string printable(StringRef Text) {
-  std::string Result;
+  std::string Result = Text.take_while(isPrint).str();
+  Text = Text.drop_front(Result.size());
   while (!Text.empty()) {
     StringRef Before = Text;
     std::optional<UTF32> Character = takeCharacter(Text);

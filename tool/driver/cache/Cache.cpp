@@ -7,6 +7,7 @@
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/xxhash.h"
+#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -58,8 +59,8 @@ std::optional<int> Cache::openEntry(StringRef Key) const {
   if (!isEnabled() || fs::openFileForRead(pathOf(Key), File))
     return std::nullopt;
   // Eviction goes by the time of access, which few file systems keep exactly.
-  std::ignore = fs::setLastAccessAndModificationTime(
-      File, std::chrono::system_clock::now());
+  const timespec Times[] = {{0, UTIME_NOW}, {0, UTIME_OMIT}};
+  futimens(File, Times);
   return File;
 }
 
@@ -82,9 +83,19 @@ std::optional<int> Cache::openFile(StringRef Digest) const {
   std::optional<int> File = openEntry(Digest);
   if (!File)
     return std::nullopt;
-  if (auto Entry = contentsOf(*File);
-      Entry && digest(Entry->getBuffer()) == Digest)
+  // It is large, so it is hashed again only if it was written or replaced.
+  fs::file_status Status;
+  bool IsKnown = !fs::status(*File, Status);
+  std::string Proof =
+      key(Digest.str(), Status.getUniqueID().getFile(), Status.getSize(),
+          Status.getLastModificationTime().time_since_epoch().count());
+  if (IsKnown && load<bool>(Proof))
     return File;
+  if (auto Entry = contentsOf(*File);
+      Entry && digest(Entry->getBuffer()) == Digest) {
+    store(Proof, true);
+    return File;
+  }
   close(*File);
   return std::nullopt;
 }

@@ -61,7 +61,7 @@ private:
 /// What the checked code has, for a setting to name.
 class Contents {
 public:
-  explicit Contents(const Analysis &Run) {
+  explicit Contents(const Analysis &Run) : Units(Run.Units) {
     std::set<Symbol> Paths;
     for (const Unit &Parsed : Run.Units) {
       const Summary &Seen = Parsed.Contents;
@@ -70,8 +70,6 @@ public:
         Paths.insert(File.Path);
       for (const SourceFile &File : Seen.Files)
         Paths.insert(File.Path);
-      for (Symbol Name : placesForModels(Seen))
-        Modules.add(Name);
       for (const auto &F : Seen.Functions)
         Functions.add(F.Header.Name);
       for (const auto &C : Seen.Classes)
@@ -82,10 +80,10 @@ public:
     sort(Files);
   }
 
-  bool hasPlace(StringRef Name) const { return Modules.has(Name); }
+  bool hasPlace(StringRef Name) const { return places().has(Name); }
 
   std::optional<std::string> nearestPlace(StringRef Name) const {
-    return Modules.nearest(Name);
+    return places().nearest(Name);
   }
 
   bool hasFile(const std::string &Glob, StringRef Folder) const {
@@ -137,9 +135,21 @@ public:
 
   ArrayRef<std::string> files() const { return Files; }
 
-  NameIndex Modules, Functions, Classes;
+  NameIndex Functions, Classes;
 
 private:
+  const NameIndex &places() const {
+    if (Places)
+      return *Places;
+    NameIndex &Found = Places.emplace();
+    for (const Unit &Parsed : Units)
+      for (Symbol Name : placesForModels(Parsed.Contents))
+        Found.add(Name);
+    return Found;
+  }
+
+  ArrayRef<Unit> Units;
+  mutable std::optional<NameIndex> Places;
   std::vector<std::string> Files; ///< Absolute, and sorted.
   mutable std::optional<StringSet<>> Words;
 };

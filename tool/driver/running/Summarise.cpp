@@ -171,7 +171,7 @@ private:
 
   void queueShared(const HeadersRef &Headers, ArrayRef<Task *> Users) {
     const HeaderManifest &Manifest = Headers->manifest();
-    std::string HeaderInputs = Checker.share(Manifest.Inputs);
+    std::string HeaderInputs = Headers->inputsKey(Checker);
     // For each folder, the key of what shows it harmless; empty if it is not.
     StringMap<std::string> Folders;
     auto Shared = std::make_shared<Sharing>(Headers, Root, Options);

@@ -171,7 +171,10 @@ IntrusiveRefCntPtr<llvm::vfs::FileSystem> SharedHeaders::addSource(
 
 bool SharedHeaders::load(const Cache &Store, InputChecker &Checker) {
   std::optional<HeaderManifest> Stored = Store.load<HeaderManifest>(key());
-  if (!Stored || !Checker.isUnchanged(Checker.share(Stored->Inputs)))
+  if (!Stored)
+    return false;
+  std::string Key = Checker.share(Stored->Inputs);
+  if (!Checker.isUnchanged(Key))
     return false;
   if (Stored->Failure.empty()) {
     Descriptor = Store.openFile(Stored->Digest).value_or(-1);
@@ -180,7 +183,14 @@ bool SharedHeaders::load(const Cache &Store, InputChecker &Checker) {
   }
   Names = Stored->Names;
   Manifest = std::move(*Stored);
+  InputsKey = std::move(Key);
   return true;
+}
+
+const std::string &SharedHeaders::inputsKey(InputChecker &Checker) {
+  if (InputsKey.empty())
+    InputsKey = Checker.share(Manifest.Inputs);
+  return InputsKey;
 }
 
 // A file with no name leaves nothing behind, however the run ends.

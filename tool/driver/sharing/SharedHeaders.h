@@ -64,6 +64,9 @@ public:
                     std::vector<Input> &Asked) const;
 
   const CompileFlags &flags() const { return Flags; }
+  /// The key under which \p Checker shares the manifest's inputs.
+  const std::string &inputsKey(InputChecker &Checker);
+
   const HeaderNames &names() const { return Names; }
   const HeaderManifest &manifest() const { return Manifest; }
   std::string path() const;
@@ -78,6 +81,7 @@ private:
   std::string key() const;
 
   CompileFlags Flags;
+  std::string InputsKey;
   HeaderNames Names;
   std::string Directory;
   HeaderManifest Manifest;
