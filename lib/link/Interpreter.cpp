@@ -299,6 +299,15 @@ private:
                    {{Left, &typeOf(F[N.Left])}, {Right, &typeOf(F[N.Right])}},
                    typeOf(At)))
       return *Result;
+    // A subtraction keeps its offset, though an unsigned one wraps round.
+    if (const CppType &T = typeOf(F[N.Left]);
+        T.Is == CppType::Integer && T.Low == 0 &&
+        is_contained({"<", "<=", ">", ">="}, N.Operator.text()))
+      for (Value *Side : {&Left, &Right})
+        if (any_of(*Side, [](const Alternative &Next) {
+              return Next.Is.is<Unknown>() && Next.Is.as<Unknown>()->Offset < 0;
+            }))
+          *Side = convertNumber(Run, *Side, T);
     return applyOperator(Run, N.Operator.text(), Left, Right, typeOf(At));
   }
 

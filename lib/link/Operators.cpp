@@ -223,7 +223,11 @@ Value deriveNumber(Frame &Run, StringRef Operator, const Datum &A,
                    const Datum &B, const CppType &T) {
   std::optional<Bounds> Left = rangeOf(Run, A), Right = rangeOf(Run, B);
   const Cause *Why = worstOf(Run, A, B);
-  if (T.Is != CppType::Integer || !Left || !Right || !Why)
+  // A signed character is calculated with as an int, and so may wrap round.
+  bool IsWhole = T.Is == CppType::Integer ||
+                 (T.Is == CppType::Character &&
+                  (T.Low == 0 || is_contained({"min", "max"}, Operator)));
+  if (!IsWhole || !Left || !Right || !Why)
     return Run.derive(T, Symbol(Operator), {A, B});
   Image Result =
       imageOf(Operator, *Left, *Right, boundsOf(T), areIndependent(Run, A, B));
@@ -352,6 +356,30 @@ Value concatenate(Frame &Run, const Value &Left, const Value &Right) {
       .givenAs(std::max(Left.given(), Right.given()));
 }
 
+/// \p Item as the integer type \p T, where it would not do to keep it as it is.
+static std::optional<Unknown> recast(Frame &Run, Unknown Item,
+                                     const CppType &T) {
+  if (T.Is != CppType::Integer && T.Is != CppType::Character)
+    return std::nullopt;
+  Bounds Own = Run.Symbols.rangeOf(Item), Range = boundsOf(T);
+  const Unknowns::Origin &From = Run.Symbols.originOf(Item.Id);
+  const Cause *Why = From.Why;
+  // An unsigned difference may have wrapped round, and now be negative.
+  bool Unwraps = From.Operation.text() == "-" && Own.Low >= 0 &&
+                 !Own.isTelling() && Range.Low < 0;
+  if (Own.Low >= Range.Low && Own.High <= Range.High && !Unwraps) {
+    if (T.Is == CppType::Integer)
+      return std::nullopt;
+    Range = Own;
+  } else if (!Unwraps && !Range.isTelling() &&
+             (!Own.isTelling() || Why->Is == Cause::Input)) {
+    return std::nullopt;
+  } else if (Why->Is == Cause::Input && Own.isTelling()) {
+    Why = Run.lostHere("it wraps round");
+  }
+  return Run.Symbols.derive(T.Id, Datum(Item), Why, Range);
+}
+
 Value convertNumber(Frame &Run, const Value &Item, const CppType &T) {
   if (T.Is == CppType::Bool) {
     // A lone unknown bool stays one, and so costs no condition yet.
@@ -374,6 +402,9 @@ Value convertNumber(Frame &Run, const Value &Item, const CppType &T) {
                   Symbol(formatv("{0}", format("%.17g", double(float(*Wide))))
                              .str())});
             Bounds Range = T.Is == CppType::Enum ? Bounds{} : boundsOf(T);
+            if (const auto *Vacant = One.as<Unknown>())
+              if (std::optional<Unknown> Changed = recast(Run, *Vacant, T))
+                return *Changed;
             // A negative input wraps round.
             if (const auto *Vacant = One.as<Unknown>();
                 Vacant && Range.Low == 0 && T.Is == CppType::Integer &&
@@ -384,11 +415,6 @@ Value convertNumber(Frame &Run, const Value &Item, const CppType &T) {
                     IsNegative,
                     Run.Symbols.fresh(Run.lostHere("it wraps round"), Range),
                     One);
-            if (std::optional<Bounds> Own = rangeOf(Run, One);
-                One.is<Unknown>() && Own->isTelling() &&
-                (Own->Low < Range.Low || Own->High > Range.High) &&
-                Run.causeOf(One)->Is != Cause::Input)
-              return Run.derive(T, T.Id, One);
             if ((Number && T.Is != CppType::Real &&
                  Number->Number >= Range.Low && Number->Number <= Range.High) ||
                 (One.is<Unknown>() && T.Is != CppType::Character) ||

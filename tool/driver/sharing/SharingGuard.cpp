@@ -27,6 +27,20 @@ public:
   bool VisitCXXConstructExpr(CXXConstructExpr *E) {
     return use(E->getConstructor(), E->getLocation());
   }
+  bool VisitUsingDirectiveDecl(UsingDirectiveDecl *D) {
+    return use(D->getNominatedNamespaceAsWritten(), D->getLocation());
+  }
+  bool VisitNamespaceAliasDecl(NamespaceAliasDecl *D) {
+    return use(D->getAliasedNamespace(), D->getLocation());
+  }
+  bool VisitUsingShadowDecl(UsingShadowDecl *D) {
+    return use(D->getTargetDecl(), D->getLocation());
+  }
+  bool VisitUsingDecl(UsingDecl *D) {
+    return llvm::all_of(D->shadows(), [&](UsingShadowDecl *Shadow) {
+      return VisitUsingShadowDecl(Shadow);
+    });
+  }
   bool VisitTagTypeLoc(TagTypeLoc Type) {
     return use(Type.getDecl(), Type.getNameLoc());
   }
