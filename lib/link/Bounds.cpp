@@ -84,7 +84,8 @@ static Interval ofIntervals(StringRef Operator, Interval A, Interval B,
   Interval Any = Type;
   if (A.Low >= 0 && B.Low >= 0 && Operator != "<<")
     Any.Low = 0;
-  Any.IsFilled = A.isBroadIn(Type) && (Operator == "^" || B.isBroadIn(Type));
+  Any.IsFilled = A.isBroadIn(Type) &&
+                 (B.isBroadIn(Type) || (Operator == "^" && A.holds(Type)));
   return Any;
 }
 
@@ -97,7 +98,7 @@ Image imageOf(StringRef Operator, Bounds Left, Bounds Right, Bounds Type,
     // A signed result cannot overflow. An unsigned one wraps round.
     if (Type.Low == 0)
       Made = {0, Whole.High,
-              Made.IsFilled && (A.isBroadIn(Whole) || B.isBroadIn(Whole)),
+              Made.IsFilled && (A.holds(Whole) || B.holds(Whole)),
               Made.Step & -Made.Step};
     Made.Low = std::max(Made.Low, Whole.Low / Made.Step * Made.Step);
     Made.High = std::min(Made.High, Whole.High);

@@ -14,6 +14,9 @@ struct Bounds {
   int64_t Low = INT64_MIN, High = INT64_MAX;
   int64_t Step = 1; ///< From Low to the next value, and so on.
 
+  bool holds(Bounds Other) const {
+    return Low <= Other.Low && Other.High <= High;
+  }
   /// Whether it leaves out values that programs meet.
   bool isTelling() const {
     return Step > 1 || uint64_t(High) - Low < INT32_MAX;

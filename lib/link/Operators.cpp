@@ -223,14 +223,15 @@ Value deriveNumber(Frame &Run, StringRef Operator, const Datum &A,
                    const Datum &B, const CppType &T) {
   std::optional<Bounds> Left = rangeOf(Run, A), Right = rangeOf(Run, B);
   const Cause *Why = worstOf(Run, A, B);
-  // A signed character is calculated with as an int, and so may wrap round.
-  bool IsWhole = T.Is == CppType::Integer ||
-                 (T.Is == CppType::Character &&
-                  (T.Low == 0 || is_contained({"min", "max"}, Operator)));
-  if (!IsWhole || !Left || !Right || !Why)
+  if ((T.Is != CppType::Integer && T.Is != CppType::Character) || !Left ||
+      !Right || !Why)
     return Run.derive(T, Symbol(Operator), {A, B});
-  Image Result =
-      imageOf(Operator, *Left, *Right, boundsOf(T), areIndependent(Run, A, B));
+  // A small signed type is calculated with as an int, and so may wrap round.
+  bool MayWrap = T.Low < 0 && boundsOf(T).isTelling() &&
+                 !is_contained({"min", "max"}, Operator);
+  Image Result = MayWrap ? Image{boundsOf(T)}
+                         : imageOf(Operator, *Left, *Right, boundsOf(T),
+                                   areIndependent(Run, A, B));
   if (Why->Is == Cause::Input && !Result.IsFilled)
     Why = Run.lostHere("which values this calculation can give is not known");
   return Run.Symbols.derive(Symbol(Operator), {A, B}, Why, Result.Range);
@@ -258,7 +259,9 @@ static Value calculate(Frame &Run, StringRef Operator, Datum A, Datum B,
   if (const auto *Vacant = A.as<Unknown>();
       Vacant && Right && (Adds || Subtracts))
     if (auto Offset = calculate(Operator, Vacant->Offset, Right->Number))
-      return Unknown{Vacant->Id, *Offset};
+      if (Bounds Moved = Run.Symbols.rangeOf({Vacant->Id, *Offset});
+          !Moved.isTelling() || Range.holds(Moved))
+        return Unknown{Vacant->Id, *Offset};
   return deriveNumber(Run, Operator, A, B, T);
 }
 
@@ -367,7 +370,7 @@ static std::optional<Unknown> recast(Frame &Run, Unknown Item,
   // An unsigned difference may have wrapped round, and now be negative.
   bool Unwraps = From.Operation.text() == "-" && Own.Low >= 0 &&
                  !Own.isTelling() && Range.Low < 0;
-  if (Own.Low >= Range.Low && Own.High <= Range.High && !Unwraps) {
+  if (Range.holds(Own) && !Unwraps) {
     if (T.Is == CppType::Integer)
       return std::nullopt;
     Range = Own;
