@@ -64,10 +64,10 @@ void Collector::visit(const Decl &D) {
     for (const VarDecl *Instance : Template->specializations())
       visit(*Instance);
   } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
-    // A class is visited where it is defined, which may be in a library.
+    // To befriend a library's template does not make it the project's.
     if (const Decl *Named = Friend->getFriendDecl();
-        Named && Named->getAsFunction() &&
-        Named->getAsFunction()->isThisDeclarationADefinition())
+        Named && (!isa<TemplateDecl>(Named) ||
+                  Ids.isProject(*Named->getCanonicalDecl())))
       visit(*Named);
   } else if (const auto *Record = dyn_cast<CXXRecordDecl>(&D)) {
     addWrittenMethods(Ids, *Record, Result.WrittenMethods);
